@@ -1,0 +1,191 @@
+//! Counting solutions without listing them where it can: multiplying, merging, then searching.
+
+mod components;
+mod merge;
+mod order;
+pub mod threads;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use crate::domain::{Value, Var};
+use crate::model::Model;
+use crate::propagate::agenda::{Agenda, Copied, Queued};
+use crate::propagate::network::Network;
+use crate::search::fast::Fast;
+use crate::search::{Observer, Search, Space};
+use crate::work::{Result, Work};
+
+/// The work, a few milliseconds, that plain search gets before anything cleverer is tried.
+const PROBE: u64 = 1 << 19;
+/// How many subtrees a long search is cut into, for threads and for telling progress.
+const PARTS: usize = 1 << 10;
+/// Merging may take one part in this many of the work that search is expected to need.
+const MERGE_SHARE: f64 = 16.0;
+
+pub fn count(
+    model: Arc<Model>,
+    givens: &[(Var, Value)],
+    threads: usize,
+    work: &mut Work,
+) -> Result<BigUint> {
+    count_after_probe(model, givens, threads, PROBE, work)
+}
+
+fn count_after_probe(
+    model: Arc<Model>,
+    givens: &[(Var, Value)],
+    threads: usize,
+    probe: u64,
+    work: &mut Work,
+) -> Result<BigUint> {
+    // A predicate's error counts only within a whole solution, which one component cannot know.
+    if model.has_predicates() && !has_solution(&model, givens, work)? {
+        return Ok(BigUint::ZERO);
+    }
+    let mut counts = Vec::new();
+    for (model, givens) in components::split(model, givens, work)? {
+        let threads = if model.has_predicates() { 1 } else { threads };
+        let network = Arc::new(Network::new(model, work)?);
+        let count = match Copied::fits(&network.model, network.filters()) {
+            true => count_connected::<Copied>(network, &givens, threads, probe, work)?,
+            false => count_connected::<Queued>(network, &givens, threads, probe, work)?,
+        };
+        if count == BigUint::ZERO {
+            return Ok(count);
+        }
+        counts.push(count);
+    }
+    // Multiplying in pairs keeps a product of many factors from taking quadratic time.
+    while counts.len() > 1 {
+        work.poll()?;
+        counts = counts.chunks(2).map(|pair| pair.iter().product()).collect();
+    }
+    Ok(counts.into_iter().product())
+}
+
+fn has_solution(model: &Arc<Model>, givens: &[(Var, Value)], work: &mut Work) -> Result<bool> {
+    let mut lister = crate::search::listing::fast(model.clone(), givens, work)?;
+    Ok(lister.next(&mut Default::default(), work)?.is_some())
+}
+
+fn count_connected<A: Agenda>(
+    network: Arc<Network>,
+    givens: &[(Var, Value)],
+    threads: usize,
+    probe: u64,
+    work: &mut Work,
+) -> Result<BigUint> {
+    let Some(root) = Fast::<A>::new(network.clone(), givens, work)? else {
+        return Ok(BigUint::ZERO);
+    };
+    let mut root = root.for_counting();
+    let (mut search, mut tally) = (Search::new(root.clone(), true), Tally::default());
+    if work.within(probe, |work| search.run(&mut tally, work))?.is_some() {
+        return Ok(tally.total(&root));
+    }
+    let budget = (probe as f64 / search.fraction_done() / MERGE_SHARE) as u64;
+    let merged = work.within(budget, |work| {
+        merge::count(&network.model, root.store(), !tally.0.is_empty(), work)
+    })?;
+    if let Some(count) = merged.flatten() {
+        return Ok(count);
+    }
+    let parts = split(&mut root, work)?;
+    let new_worker = || Search::new(root.clone(), false);
+    threads::sum(parts.len(), threads, work, new_worker, |search, part, work| {
+        let mut tally = Tally::default();
+        let (depth, alive) = descend(&mut search.space, &parts[part], work)?;
+        if alive {
+            search.reopen();
+            search.run(&mut tally, work)?;
+        }
+        (0..depth).for_each(|_| search.space.undo());
+        Ok(tally.total(&root))
+    })
+}
+
+/// The solutions found, by how many interchangeable values they name.
+#[derive(Default)]
+struct Tally(Vec<u128>);
+
+impl<A: Agenda> Observer<Fast<A>> for Tally {
+    #[inline(always)]
+    fn solved(&mut self, space: &Fast<A>) -> bool {
+        let named = space.symmetry().1;
+        if named >= self.0.len() {
+            self.0.resize(named + 1, 0);
+        }
+        self.0[named] += space.solutions_here() as u128;
+        false
+    }
+}
+
+impl Tally {
+    fn total<A: Agenda>(&self, space: &Fast<A>) -> BigUint {
+        let alike = space.symmetry().0;
+        let by_named = self.0.iter().enumerate().rev();
+        by_named.fold(BigUint::ZERO, |total, (named, &found)| total * (alike - named) + found)
+    }
+}
+
+type Path = Vec<(Var, Value)>;
+
+/// Follows a path as far as it lives: how many moves to undo, and whether it got to the end.
+fn descend(space: &mut impl Space, path: &Path, work: &mut Work) -> Result<(usize, bool)> {
+    for (depth, &(var, value)) in path.iter().enumerate() {
+        if !space.assign(var, value, work)? {
+            return Ok((depth + 1, false));
+        }
+    }
+    Ok((path.len(), true))
+}
+
+/// Paths to subtrees that together hold every solution once, mixed so that progress is even.
+fn split(space: &mut impl Space, work: &mut Work) -> Result<Vec<Path>> {
+    let (mut open, mut leaves) = (VecDeque::from([Path::new()]), Vec::new());
+    for _ in 0..PARTS {
+        let Some(path) = open.pop_front() else { break };
+        let (depth, alive) = descend(space, &path, work)?;
+        let mut values = Vec::new();
+        if alive && let Some(var) = space.choose(&mut values, work)? {
+            open.extend(values.iter().map(|&value| [&path[..], &[(var, value)]].concat()));
+        } else if alive {
+            leaves.push(path);
+        }
+        (0..depth).for_each(|_| space.undo());
+        if open.len() >= PARTS {
+            break;
+        }
+    }
+    leaves.extend(open);
+    crate::random::Random::new(0).shuffle(&mut leaves);
+    Ok(leaves)
+}
+
+/// Counts by visiting every solution, as a textbook search does.
+pub fn by_listing<S: Space>(mut search: Search<S>, work: &mut Work) -> Result<BigUint> {
+    struct Solutions(u64);
+    impl<S> Observer<S> for Solutions {
+        fn solved(&mut self, _: &S) -> bool {
+            self.0 += 1;
+            false
+        }
+    }
+    let (mut solutions, mut slice) = (Solutions(0), PROBE);
+    loop {
+        let before = search.fraction_done();
+        if work.within(slice, |work| search.run(&mut solutions, work))?.is_some() {
+            return Ok(solutions.0.into());
+        }
+        work.progress = search.fraction_done();
+        if work.progress == before {
+            slice = slice.saturating_mul(2);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

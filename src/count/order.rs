@@ -1,0 +1,125 @@
+//! Finds a narrow variable order: one with few variables on the border between done and to do.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::domain::Var;
+use crate::model::{Model, Rule};
+use crate::work::{Result, Work};
+
+/// A longer sum is carried as one number wherever its variables are, so it does not tie them.
+const MAX_TYING_SUM: usize = 8;
+const MAX_EDGES: usize = 1 << 23;
+
+type Graph = Vec<Vec<Var>>;
+
+/// An order of the open variables and its widest border; `None` if the model is far too dense.
+pub fn narrow(
+    model: &Model,
+    is_open: &[bool],
+    work: &mut Work,
+) -> Result<Option<(Vec<Var>, usize)>> {
+    let Some(graph) = graph(model, is_open, work)? else { return Ok(None) };
+    let declared: Vec<_> = (0..model.variables()).filter(|&var| is_open[var]).collect();
+    let from_one_end = breadth_first(&graph, declared.iter().copied(), work)?;
+    let from_the_other = breadth_first(&graph, from_one_end.into_iter().rev(), work)?;
+    let greedy = greedy(&graph, &from_the_other, work)?;
+    let mut scored = Vec::new();
+    for order in [declared, from_the_other, greedy] {
+        scored.push((score(&graph, &order, work)?, order));
+    }
+    Ok(scored
+        .into_iter()
+        .min_by_key(|(score, _)| *score)
+        .map(|((widest, _), order)| (order, widest)))
+}
+
+fn graph(model: &Model, is_open: &[bool], work: &mut Work) -> Result<Option<Graph>> {
+    let (mut graph, mut edges) = (vec![Vec::new(); model.variables()], 0);
+    for constraint in model.constraints() {
+        let open: Vec<_> = constraint.scope.iter().copied().filter(|&var| is_open[var]).collect();
+        if matches!(constraint.rule, Rule::Linear(_)) && open.len() > MAX_TYING_SUM {
+            continue;
+        }
+        edges += open.len() * open.len();
+        if edges > MAX_EDGES {
+            return Ok(None);
+        }
+        for &var in &open {
+            work.spend(4 * open.len())?;
+            graph[var].extend(open.iter().filter(|&&other| other != var));
+        }
+    }
+    for neighbors in &mut graph {
+        work.spend(4 * neighbors.len())?;
+        neighbors.sort_unstable();
+        neighbors.dedup();
+    }
+    Ok(Some(graph))
+}
+
+/// Sweeps from each seed not yet reached, taking low degrees first (Cuthill and McKee's order).
+fn breadth_first(
+    graph: &Graph,
+    seeds: impl Iterator<Item = Var>,
+    work: &mut Work,
+) -> Result<Vec<Var>> {
+    let (mut order, mut seen) = (Vec::new(), vec![false; graph.len()]);
+    for seed in seeds {
+        let mut next = order.len();
+        if !std::mem::replace(&mut seen[seed], true) {
+            order.push(seed);
+        }
+        while let Some(&var) = order.get(next) {
+            work.spend(4 * graph[var].len())?;
+            let reached = order.len();
+            order.extend(graph[var].iter().filter(|&&v| !std::mem::replace(&mut seen[v], true)));
+            order[reached..].sort_by_key(|&var| graph[var].len());
+            next += 1;
+        }
+    }
+    Ok(order)
+}
+
+/// Finishes the neighborhood that is nearest to finished, the latest on a tie. This follows the
+/// branches of a tree one at a time, where a sweep would hold them all open.
+fn greedy(graph: &Graph, seeds: &[Var], work: &mut Work) -> Result<Vec<Var>> {
+    let mut waiting: Vec<_> = graph.iter().map(Vec::len).collect();
+    let (mut order, mut done) = (Vec::new(), vec![false; graph.len()]);
+    let mut border = BinaryHeap::new();
+    for &seed in seeds {
+        border.push((Reverse(0), 0, seed));
+        while let Some((_, _, var)) = border.pop() {
+            if std::mem::replace(&mut done[var], true) {
+                continue;
+            }
+            work.spend(16 * graph[var].len())?;
+            order.push(var);
+            for &neighbor in graph[var].iter().filter(|&&neighbor| !done[neighbor]) {
+                waiting[neighbor] -= 1;
+                border.push((Reverse(waiting[neighbor]), order.len(), neighbor));
+            }
+        }
+    }
+    Ok(order)
+}
+
+/// The widest border, then the sum of all. A border has two sides, and the smaller one counts.
+fn score(graph: &Graph, order: &[Var], work: &mut Work) -> Result<(usize, usize)> {
+    let mut waiting: Vec<_> = graph.iter().map(Vec::len).collect();
+    let mut done = vec![false; graph.len()];
+    let (mut behind, mut ahead, mut widest, mut sum) = (0, 0, 0, 0);
+    for &var in order {
+        work.spend(graph[var].len())?;
+        done[var] = true;
+        behind += usize::from(waiting[var] > 0);
+        ahead -= usize::from(waiting[var] < graph[var].len());
+        for &neighbor in &graph[var] {
+            ahead += usize::from(!done[neighbor] && waiting[neighbor] == graph[neighbor].len());
+            waiting[neighbor] -= 1;
+            behind -= usize::from(done[neighbor] && waiting[neighbor] == 0);
+        }
+        (widest, sum) = (widest.max(behind.min(ahead)), sum + behind.min(ahead));
+    }
+    Ok((widest, sum))
+}

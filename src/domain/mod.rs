@@ -1,0 +1,86 @@
+//! Domains as bitsets, behind one interface that can save and restore them.
+
+mod ranking;
+mod trailed;
+
+use std::ops::Range;
+
+pub use ranking::Ranking;
+pub use trailed::{Bitsets, Cause, Trailed};
+
+/// A variable's position in declared order.
+pub type Var = usize;
+/// A value's position in its variable's declared domain.
+pub type Value = usize;
+
+/// The most values that a *narrow* domain has: those of one word.
+pub const WORD: usize = 64;
+
+/// The current domains. Emptying one is no error here; callers look for wipe-outs.
+pub trait Store {
+    fn size(&self, var: Var) -> usize;
+    /// The first value left. Meaningless after a wipe-out, as is `last`.
+    fn first(&self, var: Var) -> Value;
+    fn last(&self, var: Var) -> Value;
+    /// The first value left at or after `from`.
+    fn next(&self, var: Var, from: Value) -> Option<Value>;
+    fn contains(&self, var: Var, value: Value) -> bool;
+    /// A narrow domain's bits.
+    fn word(&self, var: Var) -> u64;
+
+    /// Intersects a narrow domain with `mask`.
+    fn keep_word(&mut self, var: Var, mask: u64);
+    fn keep_range(&mut self, var: Var, range: Range<Value>);
+    fn remove(&mut self, var: Var, value: Value);
+
+    fn save(&mut self);
+    /// Goes back to the last `save`.
+    fn restore(&mut self);
+
+    #[inline(always)]
+    fn fix(&mut self, var: Var, value: Value) {
+        self.keep_range(var, value..value + 1);
+    }
+
+    #[inline(always)]
+    fn wipe_out(&mut self, var: Var) {
+        self.keep_range(var, 0..0);
+    }
+
+    #[inline(always)]
+    fn values(&self, var: Var) -> impl Iterator<Item = Value> {
+        std::iter::successors(self.next(var, 0), move |&value| self.next(var, value + 1))
+    }
+
+    /// Removes the values that fail `keep`, which may look at the store.
+    fn retain<E>(
+        &mut self,
+        var: Var,
+        mut keep: impl FnMut(&Self, Value) -> Result<bool, E>,
+    ) -> Result<(), E> {
+        let mut from = 0;
+        while let Some(value) = self.next(var, from) {
+            if !keep(self, value)? {
+                self.remove(var, value);
+            }
+            from = value + 1;
+        }
+        Ok(())
+    }
+}
+
+/// A word with its lowest `count` bits set; all of them from 64 up.
+#[inline(always)]
+pub fn low_bits(count: usize) -> u64 {
+    if count < WORD { (1 << count) - 1 } else { u64::MAX }
+}
+
+/// The positions of a word's set bits, lowest first.
+#[inline(always)]
+pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (word != 0).then_some(word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        bit
+    })
+}

@@ -1,0 +1,47 @@
+//! Finds the variable with the lowest key without looking at them all: a tournament tree.
+
+use super::Var;
+
+#[derive(Clone)]
+pub struct Ranking {
+    /// Node `i` holds the lower of nodes `2i` and `2i + 1`; the second half are the variables.
+    tree: Vec<(u64, Var)>,
+    stale: Vec<Var>,
+    is_stale: Vec<bool>,
+}
+
+impl Ranking {
+    /// The key of a variable that is not a candidate.
+    pub const OUT: u64 = u64::MAX;
+
+    pub fn new(variables: usize) -> Self {
+        Self {
+            tree: vec![(Self::OUT, 0); 2 * variables.max(1)],
+            stale: (0..variables).collect(),
+            is_stale: vec![true; variables],
+        }
+    }
+
+    /// Notes that the variable's key may have changed.
+    #[inline]
+    pub fn touch(&mut self, var: Var) {
+        if !std::mem::replace(&mut self.is_stale[var], true) {
+            self.stale.push(var);
+        }
+    }
+
+    /// The candidate with the lowest key, the earliest on a tie.
+    pub fn best(&mut self, key: impl Fn(Var) -> u64) -> Option<Var> {
+        for var in self.stale.drain(..) {
+            self.is_stale[var] = false;
+            let (mut node, mut winner) = (self.is_stale.len() + var, (key(var), var));
+            while node > 0 && self.tree[node] != winner {
+                self.tree[node] = winner;
+                winner = winner.min(self.tree[node ^ 1]);
+                node /= 2;
+            }
+        }
+        let (key, var) = self.tree[1];
+        (key != Self::OUT).then_some(var)
+    }
+}

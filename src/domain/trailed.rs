@@ -1,0 +1,306 @@
+//! Domains of any size, restored from a trail that also remembers why each value went.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Store, Value, Var, WORD, low_bits};
+use crate::work::{Halt, Result};
+
+/// The values of a domain are its set bits within `start..end`. Bits outside are ignored, so that
+/// fixing or bounding a million values takes one step. Both ends are values, unless it is empty.
+#[derive(Clone, Copy, Default)]
+struct Span {
+    start: u32,
+    end: u32,
+    size: u32,
+}
+
+impl Span {
+    fn range(self) -> Range<Value> {
+        self.start as Value..self.end as Value
+    }
+}
+
+/// Every domain at one moment.
+#[derive(Clone)]
+pub struct Bitsets {
+    first_word: Arc<[usize]>,
+    words: Vec<u64>,
+    spans: Vec<Span>,
+}
+
+impl Bitsets {
+    pub fn full(sizes: impl Iterator<Item = usize>) -> Self {
+        let (mut first_word, mut spans, mut words) = (Vec::new(), Vec::new(), 0);
+        for size in sizes {
+            first_word.push(words);
+            words += size.div_ceil(WORD).max(1);
+            spans.push(Span { start: 0, end: size as u32, size: size as u32 });
+        }
+        Self { first_word: first_word.into(), words: vec![u64::MAX; words], spans }
+    }
+
+    pub fn variables(&self) -> usize {
+        self.spans.len()
+    }
+
+    pub fn size(&self, var: Var) -> usize {
+        self.spans[var].size as usize
+    }
+
+    /// Replaces a domain by some of its declared values, in rising order.
+    pub fn set(&mut self, var: Var, values: &[Value]) {
+        let (start, end) = (values.first().map_or(0, |&v| v), values.last().map_or(0, |v| v + 1));
+        let words = &mut self.words[self.first_word[var]..][..end.div_ceil(WORD)];
+        words.fill(0);
+        values.iter().for_each(|value| words[value / WORD] |= 1 << (value % WORD));
+        self.spans[var] = Span { start: start as u32, end: end as u32, size: values.len() as u32 };
+    }
+
+    pub fn values(&self, var: Var) -> impl Iterator<Item = Value> {
+        std::iter::successors(self.next(var, 0), move |&value| self.next(var, value + 1))
+    }
+
+    #[inline]
+    fn has_bit(&self, var: Var, value: Value) -> bool {
+        self.words[self.first_word[var] + value / WORD] >> (value % WORD) & 1 == 1
+    }
+
+    /// The words that overlap `range`, cut to it, each with the value of its lowest bit.
+    #[inline]
+    fn words_in(
+        &self,
+        var: Var,
+        range: Range<Value>,
+    ) -> impl DoubleEndedIterator<Item = (Value, u64)> {
+        (range.start / WORD..range.end.div_ceil(WORD)).map(move |index| {
+            let base = index * WORD;
+            let inside = low_bits(range.end - base) & !low_bits(range.start.saturating_sub(base));
+            (base, self.words[self.first_word[var] + index] & inside)
+        })
+    }
+
+    #[inline]
+    fn first_in(&self, var: Var, range: Range<Value>) -> Option<Value> {
+        let (base, word) = self.words_in(var, range).find(|&(_, word)| word != 0)?;
+        Some(base + word.trailing_zeros() as Value)
+    }
+
+    #[inline]
+    fn next(&self, var: Var, from: Value) -> Option<Value> {
+        let span = self.spans[var].range();
+        self.first_in(var, span.start.max(from)..span.end)
+    }
+
+    /// The span of the `size` values in `range`.
+    #[inline]
+    fn tighten(&self, var: Var, range: Range<Value>, size: usize) -> Span {
+        let last = self.words_in(var, range.clone()).rfind(|&(_, word)| word != 0);
+        let (Some(start), Some((base, word))) = (self.first_in(var, range), last) else {
+            return Span::default();
+        };
+        Span { start: start as u32, end: base as u32 + word.ilog2() + 1, size: size as u32 }
+    }
+}
+
+/// What removed a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// The variable took another value.
+    Assigned,
+    /// It breaks this constraint, given the assignment.
+    Breaks(u32),
+    /// It has no support left in this constraint.
+    Unsupported(u32),
+    /// It goes with no value left to this variable.
+    NoPartner(u32),
+}
+
+#[derive(Clone, Copy)]
+pub struct Change {
+    var: u32,
+    before: Span,
+    left: u32,
+    /// The bits that were cleared, and their word in the whole store.
+    cleared: u64,
+    word: u32,
+    cause: Cause,
+}
+
+impl Change {
+    pub fn var(&self) -> Var {
+        self.var as Var
+    }
+
+    /// The size of the domain after the change.
+    pub fn left(&self) -> usize {
+        self.left as usize
+    }
+
+    /// How many values were pruned, as opposed to passed over by an assignment.
+    pub fn pruned(&self) -> u64 {
+        if self.cause == Cause::Assigned { 0 } else { (self.before.size - self.left).into() }
+    }
+}
+
+#[derive(Clone)]
+pub struct Trailed {
+    now: Bitsets,
+    trail: Vec<Change>,
+    saves: Vec<usize>,
+    /// Recorded with each change from now on.
+    pub cause: Cause,
+}
+
+impl Trailed {
+    pub fn new(now: Bitsets) -> Self {
+        Self { now, trail: Vec::new(), saves: Vec::new(), cause: Cause::Assigned }
+    }
+
+    pub fn bitsets(&self) -> &Bitsets {
+        &self.now
+    }
+
+    pub fn trail(&self) -> &[Change] {
+        &self.trail
+    }
+
+    /// Fails once the trail holds over a gigabyte.
+    pub fn check_room(&self) -> Result<()> {
+        if self.trail.len() < 1 << 25 { Ok(()) } else { Err(Halt::TooLarge) }
+    }
+
+    /// The changes since the last `save`.
+    pub fn recent(&self) -> &[Change] {
+        &self.trail[self.saves.last().copied().unwrap_or(0)..]
+    }
+
+    /// What removed the value, if it is gone.
+    pub fn cause_of(&self, var: Var, value: Value) -> Option<Cause> {
+        if self.contains(var, value) {
+            return None;
+        }
+        let word = (self.now.first_word[var] + value / WORD) as u32;
+        let by_span = self.now.has_bit(var, value);
+        let removed_it = |change: &&Change| match by_span {
+            true => change.var() == var && change.before.range().contains(&value),
+            false => change.word == word && change.cleared >> (value % WORD) & 1 == 1,
+        };
+        self.trail.iter().rfind(removed_it).map(|change| change.cause)
+    }
+
+    /// The values that the changes since the last `save` pruned, in order.
+    pub fn recently_pruned(&self) -> Vec<(Var, Value)> {
+        let mut changes: Vec<_> = self.recent().iter().filter(|c| c.pruned() > 0).collect();
+        changes.sort_by_key(|change| change.var);
+        let mut pruned = Vec::new();
+        for changes in changes.chunk_by(|a, b| a.var == b.var) {
+            let (var, start) = (changes[0].var(), pruned.len());
+            let (before, now) = (changes[0].before.range(), self.now.spans[var].range());
+            for change in changes.iter().filter(|change| change.cleared != 0) {
+                let base = (change.word as usize - self.now.first_word[var]) * WORD;
+                pruned.extend(super::ones(change.cleared).map(|bit| (var, base + bit)));
+            }
+            let outside = (before.start..now.start).chain(now.end.max(before.start)..before.end);
+            pruned.extend(outside.filter(|&v| self.now.has_bit(var, v)).map(|v| (var, v)));
+            pruned[start..].sort_unstable();
+        }
+        pruned
+    }
+
+    #[inline]
+    fn record(&mut self, var: Var, after: Span, word: usize, cleared: u64) {
+        let before = std::mem::replace(&mut self.now.spans[var], after);
+        let (var, word, cause) = (var as u32, word as u32, self.cause);
+        self.trail.push(Change { var, before, left: after.size, cleared, word, cause });
+    }
+
+    /// Clears bits that are all in the domain.
+    #[inline]
+    fn clear_bits(&mut self, var: Var, index: usize, bits: u64) {
+        let (word, span) = (self.now.first_word[var] + index, self.now.spans[var]);
+        self.now.words[word] &= !bits;
+        let after = self.now.tighten(var, span.range(), (span.size - bits.count_ones()) as usize);
+        self.record(var, after, word, bits);
+    }
+}
+
+impl Store for Trailed {
+    #[inline]
+    fn size(&self, var: Var) -> usize {
+        self.now.spans[var].size as usize
+    }
+
+    #[inline]
+    fn first(&self, var: Var) -> Value {
+        self.now.spans[var].start as Value
+    }
+
+    #[inline]
+    fn last(&self, var: Var) -> Value {
+        self.now.spans[var].end.saturating_sub(1) as Value
+    }
+
+    #[inline]
+    fn next(&self, var: Var, from: Value) -> Option<Value> {
+        self.now.next(var, from)
+    }
+
+    #[inline]
+    fn contains(&self, var: Var, value: Value) -> bool {
+        self.now.spans[var].range().contains(&value) && self.now.has_bit(var, value)
+    }
+
+    #[inline]
+    fn word(&self, var: Var) -> u64 {
+        let span = self.now.spans[var].range();
+        self.now.words[self.now.first_word[var]] & low_bits(span.end) & !low_bits(span.start)
+    }
+
+    #[inline]
+    fn keep_word(&mut self, var: Var, mask: u64) {
+        let lost = self.word(var) & !mask;
+        if lost != 0 {
+            self.clear_bits(var, 0, lost);
+        }
+    }
+
+    fn keep_range(&mut self, var: Var, range: Range<Value>) {
+        let span = self.now.spans[var].range();
+        if span.is_empty() || (range.start <= span.start && span.end <= range.end) {
+            return;
+        }
+        let start = range.start.clamp(span.start, span.end);
+        let kept = start..range.end.clamp(start, span.end);
+        let count = |range| -> usize {
+            self.now.words_in(var, range).map(|(_, word)| word.count_ones() as usize).sum()
+        };
+        let size = if self.size(var) == span.len() {
+            kept.len()
+        } else if 2 * kept.len() < span.len() {
+            count(kept.clone())
+        } else {
+            self.size(var) - count(span.start..kept.start) - count(kept.end..span.end)
+        };
+        self.record(var, self.now.tighten(var, kept, size), 0, 0);
+    }
+
+    #[inline]
+    fn remove(&mut self, var: Var, value: Value) {
+        if self.contains(var, value) {
+            self.clear_bits(var, value / WORD, 1 << (value % WORD));
+        }
+    }
+
+    fn save(&mut self) {
+        self.saves.push(self.trail.len());
+    }
+
+    fn restore(&mut self) {
+        let mark = self.saves.pop().unwrap_or(0);
+        for change in self.trail.drain(mark..).rev() {
+            self.now.spans[change.var()] = change.before;
+            self.now.words[change.word as usize] |= change.cleared;
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! Runs the core for Python: releases the GIL, minds Ctrl-C and the clock, and calls predicates.
+
+use std::sync::{Mutex, MutexGuard, TryLockError};
+use std::time::{Duration, Instant};
+
+use pyo3::exceptions::PyException;
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use crate::work::{self, Halt, Host, OnError, Work};
+
+pyo3::import_exception!(csplab._errors, ConflictError);
+pyo3::import_exception!(csplab._errors, LimitError);
+
+/// How often a running job comes back to Python for signals and progress.
+const VISIT_INTERVAL: Duration = Duration::from_millis(20);
+/// The work, a millisecond or two, that is not worth releasing the GIL for.
+pub const BRIEF: u64 = 1 << 19;
+
+/// A predicate that is called during search.
+#[derive(FromPyObject)]
+struct Call {
+    function: Py<PyAny>,
+    /// The labels of each variable's values.
+    domains: Vec<Py<PyAny>>,
+    /// Raises the error for an exception, or for `None`, from the function on these arguments.
+    fail: Py<PyAny>,
+}
+
+#[derive(Default)]
+pub struct Runner {
+    calls: Vec<Call>,
+    deadline: Option<Instant>,
+    progress: Option<Py<PyAny>>,
+    next_visit: Option<Instant>,
+    error: Option<PyErr>,
+}
+
+impl Runner {
+    pub fn new(definition: &Bound<PyAny>, model: &crate::model::Model) -> PyResult<Self> {
+        let calls = model.has_predicates().then(|| definition.getattr("calls")?.extract());
+        Ok(Self { calls: calls.transpose()?.unwrap_or_default(), ..Self::default() })
+    }
+
+    pub fn with_time_limit(self, seconds: Option<f64>) -> Self {
+        let limit = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds.max(0.0)).ok());
+        Self { deadline: limit.and_then(|limit| Instant::now().checked_add(limit)), ..self }
+    }
+
+    pub fn with_progress(self, progress: Option<Py<PyAny>>) -> Self {
+        Self { progress, ..self }
+    }
+
+    /// Runs a job without the GIL, unless it has predicates to call.
+    pub fn run<T: Send>(
+        &mut self,
+        py: Python,
+        job: impl FnOnce(&mut Work) -> work::Result<T> + Send,
+    ) -> PyResult<T> {
+        let outcome = match self.calls.is_empty() {
+            true => py.detach(|| job(&mut Work::new(self))),
+            false => job(&mut Work::new(self)),
+        };
+        outcome.map_err(|halt| self.explain(halt))
+    }
+
+    /// Runs a job that is usually quick and can be halted and called again. It keeps the GIL while
+    /// its `allowance` of work lasts, which is then renewed.
+    pub fn run_briefly<T: Send>(
+        &mut self,
+        py: Python,
+        allowance: &mut u64,
+        mut job: impl FnMut(&mut Work) -> work::Result<T> + Send,
+    ) -> PyResult<T> {
+        if self.calls.is_empty() && *allowance > 0 {
+            let mut work = Work::new(self);
+            let outcome = work.within(*allowance, &mut job);
+            *allowance = allowance.saturating_sub(work.spent() + 64);
+            if let Some(done) = outcome.map_err(|halt| self.explain(halt))? {
+                return Ok(done);
+            }
+        }
+        *allowance = BRIEF;
+        self.run(py, job)
+    }
+
+    fn explain(&mut self, halt: Halt) -> PyErr {
+        self.error.take().filter(|_| halt == Halt::Host).unwrap_or_else(|| {
+            LimitError::new_err(
+                "going on would take too much memory; try smaller domains or fewer variables",
+            )
+        })
+    }
+
+    fn halt(&mut self, error: PyErr) -> Halt {
+        self.error = Some(error);
+        Halt::Host
+    }
+
+    fn check_clock(&mut self) -> work::Result<()> {
+        match self.deadline {
+            Some(deadline) if Instant::now() >= deadline => Err(self.halt(out_of_time())),
+            _ => Ok(()),
+        }
+    }
+
+    fn visit(&self, py: Python, progress: f64) -> PyResult<()> {
+        if !self.calls.is_empty() {
+            // This job holds the GIL, so other threads get their turn here.
+            py.detach(|| ());
+        }
+        py.check_signals()?;
+        self.progress.iter().try_for_each(|report| report.call1(py, (progress,)).map(drop))
+    }
+}
+
+pub fn out_of_time() -> PyErr {
+    LimitError::new_err("gave up: the time_limit ran out before the search had finished")
+}
+
+impl Host for Runner {
+    fn poll(&mut self, progress: f64) -> work::Result<()> {
+        self.check_clock()?;
+        let now = Instant::now();
+        if now < *self.next_visit.get_or_insert(now + VISIT_INTERVAL) {
+            return Ok(());
+        }
+        let visited = Python::attach(|py| self.visit(py, progress));
+        self.next_visit = Some(Instant::now() + VISIT_INTERVAL);
+        visited.map_err(|error| self.halt(error))
+    }
+
+    fn test(&mut self, predicate: usize, tuple: &[usize], on_error: OnError) -> work::Result<bool> {
+        self.check_clock()?;
+        Python::attach(|py| self.calls[predicate].test(py, tuple, on_error))
+            .map_err(|e| self.halt(e))
+    }
+}
+
+impl Call {
+    fn test(&self, py: Python, tuple: &[usize], on_error: OnError) -> PyResult<bool> {
+        let labels =
+            self.domains.iter().zip(tuple).map(|(labels, &at)| labels.bind(py).get_item(at));
+        let arguments = PyTuple::new(py, labels.collect::<PyResult<Vec<_>>>()?)?;
+        let answer = self.function.bind(py).call1(&arguments);
+        let error = match answer.and_then(|it| (!it.is_none()).then(|| it.is_truthy()).transpose())
+        {
+            Ok(Some(allowed)) => return Ok(allowed),
+            Ok(None) => None,
+            Err(error) if !error.is_instance_of::<PyException>(py) => return Err(error),
+            Err(_) if on_error == OnError::Allow => return Ok(true),
+            Err(error) => Some(error.into_value(py)),
+        };
+        self.fail.call1(py, (arguments, error)).map(|_| false)
+    }
+}
+
+/// Takes the lock of a state or an iterator. Waiting for it could deadlock, so a busy one is an error.
+pub fn claim<'a, T>(lock: &'a Mutex<T>, what: &str) -> PyResult<MutexGuard<'a, T>> {
+    match lock.try_lock() {
+        Ok(guard) => Ok(guard),
+        Err(TryLockError::Poisoned(poisoned)) => Ok(poisoned.into_inner()),
+        Err(TryLockError::WouldBlock) => Err(ConflictError::new_err(format!(
+            "this {what} is in use by another thread or by the predicate that it is calling; give each its own"
+        ))),
+    }
+}

@@ -1,0 +1,131 @@
+//! Counts the solutions of an empty board by meeting in the middle.
+//!
+//! A *part* is a choice of the rows that the left half uses, and on an odd board of the middle
+//! column's queen. Flipping the board either way maps parts onto each other, so only the least of
+//! each orbit is counted, times the orbit's size. Checkpoints store part numbers: the numbering and
+//! each part's count must never change.
+
+use std::ops::Range;
+
+use num_bigint::BigUint;
+
+use super::halves::{Halves, Words, sets};
+use super::pairs::Pairs;
+use crate::count::threads;
+use crate::cpu::{Job, Lanes, Level};
+use crate::domain::low_bits;
+use crate::work::{Result, Work};
+
+pub const MAX_SIZE: usize = 27;
+/// Wider strips would have tables that outgrow the caches, and soon the memory.
+const MAX_STRIP: usize = 5;
+/// Parts are numbered in steps of this prime, so that any run of them is a fair sample.
+const STRIDE: u64 = 2_654_435_761;
+/// Smaller boards are counted before a thread could start.
+const MIN_THREADED_SIZE: usize = 14;
+
+pub fn parts(size: usize) -> usize {
+    let middles = if size % 2 == 1 { size } else { 1 };
+    middles * sets::count(size / 2 * 2, size / 2)
+}
+
+pub struct Counter {
+    size: usize,
+    level: Level,
+    halves: Halves,
+}
+
+impl Counter {
+    pub fn new(size: usize, level: Level, work: &mut Work) -> Result<Self> {
+        Self::with_strips(size, level, MAX_STRIP, work)
+    }
+
+    pub(super) fn with_strips(
+        size: usize,
+        level: Level,
+        width: usize,
+        work: &mut Work,
+    ) -> Result<Self> {
+        Ok(Self { size, level, halves: Halves::new(size, width, work)? })
+    }
+
+    /// The solutions that these parts stand for.
+    pub fn count(&self, parts: Range<usize>, threads: usize, work: &mut Work) -> Result<BigUint> {
+        let threads = if self.size < MIN_THREADED_SIZE { 1 } else { threads };
+        let batch = (parts.len() >> 10).clamp(1, 64);
+        threads::sum(
+            parts.len().div_ceil(batch),
+            threads,
+            work,
+            Buffers::default,
+            |buffers, index, work| {
+                let start = parts.start + index * batch;
+                let parts = start..parts.end.min(start + batch);
+                self.level.run(Batch { counter: self, parts, buffers, work }).map(BigUint::from)
+            },
+        )
+    }
+
+    /// The rows of the left half, the middle column and the right half, and the part's weight.
+    fn part(&self, number: usize) -> ([u64; 3], u64) {
+        let (size, half) = (self.size, self.size / 2);
+        let index = (number as u64 * STRIDE % parts(size) as u64) as usize;
+        let choices = sets::count(2 * half, half);
+        let (row, packed) = (index / choices, sets::unrank(2 * half, half, index % choices));
+        let (left, middle) = match size % 2 {
+            0 => (packed, 0),
+            _ => (packed & low_bits(row) | (packed & !low_bits(row)) << 1, 1 << row),
+        };
+        let right = low_bits(size) ^ left ^ middle;
+        let flip = |rows: u64| rows.reverse_bits().checked_shr(64 - size as u32).unwrap_or(0);
+        let orbit = [
+            (middle, left),
+            (middle, right),
+            (flip(middle), flip(left)),
+            (flip(middle), flip(right)),
+        ];
+        let is_least = orbit.iter().all(|&image| orbit[0] <= image);
+        let fixed_by = orbit.iter().filter(|&&image| orbit[0] == image).count() as u64;
+        ([left, middle, right], if is_least { 4 / fixed_by } else { 0 })
+    }
+}
+
+#[derive(Default)]
+struct Buffers {
+    left: Words,
+    right: Words,
+    scratch: Words,
+}
+
+struct Batch<'a, 'host> {
+    counter: &'a Counter,
+    parts: Range<usize>,
+    buffers: &'a mut Buffers,
+    work: &'a mut Work<'host>,
+}
+
+impl Job for Batch<'_, '_> {
+    type Output = Result<u64>;
+
+    #[inline(always)]
+    fn run<V: Lanes>(self) -> Result<u64> {
+        let Self { counter, parts, buffers: Buffers { left, right, scratch }, work } = self;
+        let (halves, edge) = (&counter.halves, counter.halves.edge);
+        let (mut pairs, mut total) = (Pairs::<V>::new(), 0);
+        for number in parts {
+            let ([left_rows, middle, right_rows], weight) = counter.part(number);
+            if weight == 0 {
+                continue;
+            }
+            // The left half's diagonals are carried across the middle column, if there is one.
+            let forbidden = middle.checked_ilog2().map_or(0, |row| edge.entering(row as usize));
+            halves.list::<V>(left_rows, (forbidden, counter.size % 2), left, scratch, work)?;
+            halves.list::<V>(right_rows, (forbidden, 0), right, scratch, work)?;
+            if left.len < right.len {
+                std::mem::swap(left, right);
+            }
+            total += weight * pairs.count(edge, left, right, work)?;
+        }
+        Ok(total)
+    }
+}

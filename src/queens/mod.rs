@@ -1,0 +1,11 @@
+//! Tuned paths for n queens. Each replaces a whole search, and tests hold it equal to the general one.
+
+pub mod bitboard;
+pub mod counter;
+mod halves;
+pub mod large;
+mod pairs;
+pub mod symmetry;
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,118 @@
+//! The tuned queens paths against published counts and the general engine.
+
+use std::sync::Arc;
+
+use super::bitboard::Bitboard;
+use super::counter::{Counter, parts};
+use super::large;
+use super::symmetry::Distinct;
+use crate::cpu::Level;
+use crate::model::{Model, Rule, Values};
+use crate::search::Search;
+use crate::search::listing::{self, Lister, Stats};
+use crate::work::{Patient, Work};
+
+/// OEIS A000170 and A002562, from n = 0.
+const ALL: [u64; 17] =
+    [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365596, 2279184, 14772512];
+const DISTINCT: [usize; 12] = [1, 1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341];
+
+fn model(size: usize) -> Arc<Model> {
+    let (mut model, rows) = (Model::default(), Arc::new(Values::new((0..size as i64).collect())));
+    (0..size).for_each(|_| model.add_variable(rows.clone()));
+    for slope in [0, 1, -1] {
+        let offsets = (0..size as i64).map(|column| slope * column).collect();
+        model.add((0..size).collect(), Rule::AllDifferent(offsets));
+    }
+    Arc::new(model)
+}
+
+fn list(mut lister: Box<dyn Lister>) -> Vec<Vec<u32>> {
+    let next = || lister.next(&mut Stats::default(), &mut Work::new(&mut Patient)).unwrap();
+    std::iter::from_fn(next).collect()
+}
+
+fn bitboard(size: usize, givens: &[(usize, usize)]) -> Box<dyn Lister> {
+    Box::new(Search::new(Bitboard::new(size, givens), true))
+}
+
+fn is_solution(rows: &[u32], size: usize) -> bool {
+    let distinct = |slope: i64| {
+        let keys = rows.iter().zip(0..).map(|(&row, column)| i64::from(row) + slope * column);
+        keys.collect::<std::collections::HashSet<_>>().len() == size
+    };
+    rows.len() == size
+        && rows.iter().all(|&row| row < size as u32)
+        && [0, 1, -1].map(distinct) == [true; 3]
+}
+
+#[test]
+fn every_instruction_set_gives_the_published_counts() {
+    let mut host = Patient;
+    let work = &mut Work::new(&mut host);
+    for level in Level::available() {
+        for (size, &expected) in ALL.iter().enumerate() {
+            let count = Counter::new(size, level, work).unwrap().count(0..parts(size), 2, work);
+            assert_eq!(count, Ok(expected.into()), "{size} queens with {level:?}");
+        }
+    }
+}
+
+#[test]
+fn halves_of_three_strips_count_the_same() {
+    let mut host = Patient;
+    let work = &mut Work::new(&mut host);
+    for (size, &expected) in ALL.iter().enumerate().take(15).skip(10) {
+        let counter = Counter::with_strips(size, Level::best(), 2, work).unwrap();
+        assert_eq!(counter.count(0..parts(size), 1, work), Ok(expected.into()));
+    }
+}
+
+#[test]
+fn instruction_sets_agree_on_parts_of_large_boards() {
+    let mut host = Patient;
+    let work = &mut Work::new(&mut host);
+    for size in [19, 20, 22] {
+        let mut count =
+            |level| Counter::new(size, level, work).unwrap().count(1..24, 1, work).unwrap();
+        let portable = count(Level::Portable);
+        assert!(portable > 0u8.into());
+        Level::available().skip(1).for_each(|level| assert_eq!(count(level), portable));
+    }
+}
+
+#[test]
+fn the_bitboard_lists_in_order_what_the_general_engine_finds() {
+    for (size, givens) in
+        [(1, &[][..]), (3, &[]), (8, &[]), (8, &[(7, 2)]), (10, &[(0, 4), (5, 5)])]
+    {
+        let general = listing::fast(model(size), givens, &mut Work::new(&mut Patient));
+        let mut expected = list(general.unwrap());
+        expected.sort();
+        assert_eq!(list(bitboard(size, givens)), expected);
+        assert!(!givens.is_empty() || expected.len() as u64 == ALL[size]);
+    }
+}
+
+#[test]
+fn symmetry_classes_are_as_published() {
+    for (size, &expected) in DISTINCT.iter().enumerate() {
+        let classes = |in_order| list(Box::new(Distinct::new(bitboard(size, &[]), size, in_order)));
+        assert_eq!(classes(true).len(), expected);
+        assert_eq!(classes(true), classes(false));
+    }
+}
+
+#[test]
+fn formula_and_local_search_solve_every_size_that_can_be() {
+    for size in 0..300 {
+        let found = large::min_conflicts(size, size as u64, 100_000, &mut Work::new(&mut Patient));
+        for rows in [large::by_formula(size as u32), found.unwrap()] {
+            assert_eq!(
+                rows.is_some_and(|rows| is_solution(&rows, size)),
+                !matches!(size, 2 | 3),
+                "{size}"
+            );
+        }
+    }
+}

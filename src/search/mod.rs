@@ -1,0 +1,162 @@
+//! The one backtracking loop, and the spaces that it can search.
+//!
+//! Invariant: each frame but the last has its variable assigned in the space, and so has the last
+//! unless the phase is `Try`. Every step either completes or changes nothing, so a search that was
+//! halted goes on exactly where it was.
+
+pub mod fast;
+pub mod history;
+pub mod listing;
+pub mod local;
+pub mod stepper;
+pub mod textbook;
+
+use crate::cpu::with_bit_instructions;
+use crate::domain::{Value, Var};
+use crate::work::{Halt, Result, Work};
+
+/// The most values that may wait on the stack: a gigabyte of them.
+const MAX_UNTRIED: usize = 1 << 27;
+
+/// A partial assignment that can be extended and taken back. An error leaves it as it was.
+pub trait Space {
+    /// Picks a variable and pushes its values, the first to try on top; `None` at a solution.
+    fn choose(&mut self, values: &mut Vec<Value>, work: &mut Work) -> Result<Option<Var>>;
+    /// False at a dead end. Either way the assignment stands until `undo`.
+    fn assign(&mut self, var: Var, value: Value, work: &mut Work) -> Result<bool>;
+    fn undo(&mut self);
+    /// How many values the last assignment took from other variables.
+    fn pruned(&self) -> u64;
+    fn solution(&self) -> Vec<u32>;
+
+    /// Whether to start again from the top, which is only asked before the first solution.
+    fn restarts(&mut self) -> bool {
+        false
+    }
+}
+
+/// Watches a search. What it leaves unimplemented costs nothing.
+pub trait Observer<S> {
+    /// Each of these gives true to pause the search.
+    fn assigned(&mut self, _space: &S, _var: Var, _value: Value) -> bool {
+        false
+    }
+
+    fn undone(&mut self) -> bool {
+        false
+    }
+
+    fn solved(&mut self, space: &S) -> bool;
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    Choose,
+    Try,
+    Undo,
+}
+
+struct Frame {
+    var: Var,
+    /// Where this frame's values start in `untried`, and how many there were.
+    start: usize,
+    values: usize,
+}
+
+pub struct Search<S> {
+    pub space: S,
+    frames: Vec<Frame>,
+    untried: Vec<Value>,
+    phase: Phase,
+    may_restart: bool,
+    restarting: bool,
+}
+
+impl<S: Space> Search<S> {
+    /// A search below the space's present assignment. If that is a dead end, it is over at once.
+    pub fn new(space: S, alive: bool) -> Self {
+        let phase = if alive { Phase::Choose } else { Phase::Undo };
+        let (frames, untried) = (Vec::new(), Vec::new());
+        Self { space, frames, untried, phase, may_restart: false, restarting: false }
+    }
+
+    pub fn with_restarts(self) -> Self {
+        Self { may_restart: true, ..self }
+    }
+
+    /// Begins a finished search again, below whatever the space now holds.
+    pub fn reopen(&mut self) {
+        self.phase = Phase::Choose;
+    }
+
+    /// Searches until the observer pauses it (true) or nothing is left (false).
+    pub fn run(&mut self, observer: &mut impl Observer<S>, work: &mut Work) -> Result<bool> {
+        with_bit_instructions(
+            #[inline(always)]
+            || loop {
+                let pause = match self.phase {
+                    Phase::Choose => self.choose(observer, work)?,
+                    Phase::Try => self.try_next(observer, work)?,
+                    Phase::Undo if !self.frames.is_empty() => {
+                        self.space.undo();
+                        self.restarting |= self.may_restart && self.space.restarts();
+                        self.phase = Phase::Try;
+                        observer.undone()
+                    }
+                    Phase::Undo if self.restarting => {
+                        (self.restarting, self.phase) = (false, Phase::Choose);
+                        false
+                    }
+                    Phase::Undo => return Ok(false),
+                };
+                if pause {
+                    return Ok(true);
+                }
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn choose(&mut self, observer: &mut impl Observer<S>, work: &mut Work) -> Result<bool> {
+        let start = self.untried.len();
+        if start > MAX_UNTRIED {
+            return Err(Halt::TooLarge);
+        }
+        let chosen = self.space.choose(&mut self.untried, work);
+        let Some(var) = chosen.inspect_err(|_| self.untried.truncate(start))? else {
+            (self.phase, self.may_restart) = (Phase::Undo, false);
+            return Ok(observer.solved(&self.space));
+        };
+        self.frames.push(Frame { var, start, values: self.untried.len() - start });
+        self.phase = Phase::Try;
+        Ok(false)
+    }
+
+    #[inline(always)]
+    fn try_next(&mut self, observer: &mut impl Observer<S>, work: &mut Work) -> Result<bool> {
+        let Frame { var, start, .. } = self.frames[self.frames.len() - 1];
+        if self.untried.len() == start || self.restarting {
+            self.untried.truncate(start);
+            self.frames.pop();
+            self.phase = Phase::Undo;
+            return Ok(false);
+        }
+        let value = self.untried[self.untried.len() - 1];
+        work.spend(8)?;
+        let alive = self.space.assign(var, value, work)?;
+        self.untried.pop();
+        self.phase = if alive { Phase::Choose } else { Phase::Undo };
+        Ok(observer.assigned(&self.space, var, value))
+    }
+
+    /// The part of the tree that is finished, if siblings' subtrees are all the same size.
+    pub fn fraction_done(&self) -> f64 {
+        let (mut fraction, mut end) = (0.0, self.untried.len());
+        for frame in self.frames.iter().rev() {
+            let finished = (frame.values - (end - frame.start)).saturating_sub(1);
+            fraction = (finished as f64 + fraction) / frame.values.max(1) as f64;
+            end = frame.start;
+        }
+        fraction
+    }
+}
