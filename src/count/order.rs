@@ -1,7 +1,6 @@
 //! Finds a narrow variable order: one with few variables on the border between done and to do.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 
 use crate::domain::Var;
 use crate::model::{Model, Rule};
@@ -23,9 +22,9 @@ pub fn narrow(
     let declared: Vec<_> = (0..model.variables()).filter(|&var| is_open[var]).collect();
     let from_one_end = breadth_first(&graph, declared.iter().copied(), work)?;
     let from_the_other = breadth_first(&graph, from_one_end.into_iter().rev(), work)?;
-    let greedy = greedy(&graph, &from_the_other, work)?;
+    let by_branches = branch_by_branch(&graph, &from_the_other, work)?;
     let mut scored = Vec::new();
-    for order in [declared, from_the_other, greedy] {
+    for order in [declared, from_the_other, by_branches] {
         scored.push((score(&graph, &order, work)?, order));
     }
     Ok(scored
@@ -81,25 +80,28 @@ fn breadth_first(
     Ok(order)
 }
 
-/// Finishes the neighborhood that is nearest to finished, the latest on a tie. This follows the
-/// branches of a tree one at a time, where a sweep would hold them all open.
-fn greedy(graph: &Graph, seeds: &[Var], work: &mut Work) -> Result<Vec<Var>> {
-    let mut waiting: Vec<_> = graph.iter().map(Vec::len).collect();
-    let (mut order, mut done) = (Vec::new(), vec![false; graph.len()]);
-    let mut border = BinaryHeap::new();
-    for &seed in seeds {
-        border.push((Reverse(0), 0, seed));
-        while let Some((_, _, var)) = border.pop() {
-            if std::mem::replace(&mut done[var], true) {
-                continue;
+/// Walks the tree that a sweep spans, finishing the smaller branches first. Of a graph that is a
+/// tree, this leaves only a logarithm open, where the sweep would hold every branch.
+fn branch_by_branch(graph: &Graph, sweep: &[Var], work: &mut Work) -> Result<Vec<Var>> {
+    let mut rank = vec![0; graph.len()];
+    sweep.iter().enumerate().for_each(|(place, &var)| rank[var] = place);
+    let (mut sizes, mut children) = (vec![1; graph.len()], vec![Vec::new(); graph.len()]);
+    let mut stack = Vec::new();
+    for &var in sweep.iter().rev() {
+        work.spend(16 + graph[var].len())?;
+        match graph[var].iter().find(|&&neighbor| rank[neighbor] < rank[var]) {
+            Some(&parent) => {
+                sizes[parent] += sizes[var];
+                children[parent].push(var);
             }
-            work.spend(16 * graph[var].len())?;
-            order.push(var);
-            for &neighbor in graph[var].iter().filter(|&&neighbor| !done[neighbor]) {
-                waiting[neighbor] -= 1;
-                border.push((Reverse(waiting[neighbor]), order.len(), neighbor));
-            }
+            None => stack.push(var),
         }
+    }
+    let mut order = Vec::new();
+    while let Some(var) = stack.pop() {
+        order.push(var);
+        children[var].sort_by_key(|&child| Reverse(sizes[child]));
+        stack.append(&mut children[var]);
     }
     Ok(order)
 }

@@ -165,6 +165,14 @@ impl Trailed {
         &self.trail
     }
 
+    /// Undoes changes until the trail has this length.
+    pub fn rewind(&mut self, length: usize) {
+        for change in self.trail.drain(length..).rev() {
+            self.now.spans[change.var()] = change.before;
+            self.now.words[change.word as usize] |= change.cleared;
+        }
+    }
+
     /// Fails once the trail holds over a gigabyte.
     pub fn check_room(&self) -> Result<()> {
         if self.trail.len() < 1 << 25 { Ok(()) } else { Err(Halt::TooLarge) }
@@ -298,9 +306,6 @@ impl Store for Trailed {
 
     fn restore(&mut self) {
         let mark = self.saves.pop().unwrap_or(0);
-        for change in self.trail.drain(mark..).rev() {
-            self.now.spans[change.var()] = change.before;
-            self.now.words[change.word as usize] |= change.cleared;
-        }
+        self.rewind(mark);
     }
 }

@@ -10,9 +10,10 @@ use crate::model::{Link, Model, Rule};
 use crate::work::{Result, Work};
 
 /// Prunes from the `changed` variables until every value has support or a domain is wiped out.
-/// No domain is empty at the start.
+/// The domains are forward checked, and none is empty.
 pub fn propagate(
     model: &Model,
+    assignment: &[Option<u32>],
     changed: impl Iterator<Item = Var>,
     store: &mut Trailed,
     work: &mut Work,
@@ -24,10 +25,10 @@ pub fn propagate(
         queued.remove(&var);
         let seen = store.trail().len();
         links.clear();
-        links.extend(model.links(var));
+        links.extend(model.links(var).filter(|link| assignment[link.other].is_none()));
         links.sort_by_key(|link| link.other);
         work.spend(1 + 4 * links.len())?;
-        if !revise_around(model, var, &links, store, work)? {
+        if !revise_around(model, assignment, var, &links, store, work)? {
             break;
         }
         let changed = store.trail()[seen..].iter().map(|change| change.var());
@@ -39,6 +40,7 @@ pub fn propagate(
 /// Revises everything that depends on `var`; false at a wipe-out.
 fn revise_around(
     model: &Model,
+    assignment: &[Option<u32>],
     var: Var,
     links: &[Link],
     store: &mut Trailed,
@@ -46,7 +48,7 @@ fn revise_around(
 ) -> Result<bool> {
     for place in model.uses(var) {
         let constraint = &model.constraints()[place.constraint];
-        let scope = &constraint.scope;
+        let (scope, before) = (&constraint.scope, store.trail().len());
         store.cause = Cause::Unsupported(place.constraint as u32);
         match &constraint.rule {
             Rule::AllDifferent(_) => continue,
@@ -57,6 +59,12 @@ fn revise_around(
             _ => predicate::prune_unsupported(model, constraint, store, work)?,
         }
         if scope.iter().any(|&var| store.size(var) == 0) {
+            // Nothing satisfies the constraint. That must show on an unassigned variable.
+            store.rewind(before);
+            scope
+                .iter()
+                .rfind(|&&var| assignment[var].is_none())
+                .inspect(|&&var| store.wipe_out(var));
             return Ok(false);
         }
     }

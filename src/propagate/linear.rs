@@ -2,12 +2,14 @@
 
 use rustc_hash::FxHashSet;
 
+use super::agenda::{Agenda, Totals, Wakes};
 use crate::domain::{Store, Value, Var};
 use crate::model::{Linear, Model, Relation, Values};
 use crate::work::{Halt, Result, Work};
 
 /// The most partial sums that arc consistency on one equation may hold.
 const MAX_SUMS: usize = 1 << 22;
+const LONG_SUM: usize = 64;
 
 #[derive(Clone, Copy)]
 struct Term {
@@ -113,6 +115,7 @@ pub struct Bounds {
     is_equation: bool,
     /// False for an equation like `2x + 4y == 7`, which bounds alone would take ages to refute.
     divisible: bool,
+    first_block: Option<usize>,
     pub cost: usize,
 }
 
@@ -125,17 +128,40 @@ impl Bounds {
         let divisible = !is_equation || sum.constant % divisor.max(1) == 0;
         let unordered = scope.iter().filter(|&&var| !model.values(var).is_monotone());
         let cost = 2 * scope.len() + unordered.map(|&var| model.size(var)).sum::<usize>();
-        Self { terms, constant: sum.constant, is_equation, divisible, cost }
+        Self { terms, constant: sum.constant, is_equation, divisible, first_block: None, cost }
+    }
+
+    /// Has the totals of a long sum kept block by block, so that a step costs a square root of it.
+    pub fn split_into_blocks(&mut self, wakes: &mut Wakes) {
+        if self.terms.len() >= LONG_SUM {
+            self.first_block = Some(wakes.block_count);
+            for block in self.terms.chunks(self.terms.len().isqrt()) {
+                block.iter().for_each(|term| wakes.blocks[term.var].push(wakes.block_count as u32));
+                wakes.block_count += 1;
+            }
+        }
     }
 
     /// One pass over the terms; false if the sum cannot be met.
     #[inline(always)]
-    pub fn prune(&self, model: &Model, store: &mut impl Store) -> bool {
-        let (mut least, mut most, mut widest) = (0, 0, 0);
-        for term in &self.terms {
-            let (low, high) = term.bounds(model, store);
-            (least, most, widest) = (least + low, most + high, widest.max(high - low));
-        }
+    pub fn prune(&self, model: &Model, store: &mut impl Agenda) -> bool {
+        let totals = match self.first_block {
+            None => totals(&self.terms, model, store),
+            Some(first) => (first..)
+                .zip(self.terms.chunks(self.terms.len().isqrt()))
+                .map(|(block, terms)| store.totals(block, |store| totals(terms, model, store)))
+                .fold((0, 0, 0), |all, one| (all.0 + one.0, all.1 + one.1, all.2.max(one.2))),
+        };
+        self.tighten(totals, model, store)
+    }
+
+    #[inline(always)]
+    fn tighten(
+        &self,
+        (least, most, widest): Totals,
+        model: &Model,
+        store: &mut impl Store,
+    ) -> bool {
         let may_rise = self.constant - least;
         let may_fall = if self.is_equation { most - self.constant } else { widest };
         if may_rise < 0 || may_fall < 0 || !self.divisible {
@@ -149,6 +175,16 @@ impl Bounds {
         }
         true
     }
+}
+
+#[inline(always)]
+fn totals(terms: &[Term], model: &Model, store: &impl Store) -> Totals {
+    let (mut least, mut most, mut widest) = (0, 0, 0);
+    for term in terms {
+        let (low, high) = term.bounds(model, store);
+        (least, most, widest) = (least + low, most + high, widest.max(high - low));
+    }
+    (least, most, widest)
 }
 
 fn gcd(a: i64, b: i64) -> i64 {
@@ -170,7 +206,9 @@ pub fn prune_unsupported(
     }
     let bounds = Bounds::new(model, scope, sum);
     work.spend(bounds.cost)?;
-    if sum.relation != Relation::NotEqual && !bounds.prune(model, store) {
+    if sum.relation != Relation::NotEqual
+        && !bounds.tighten(totals(&bounds.terms, model, store), model, store)
+    {
         store.wipe_out(scope[0]);
     }
     if sum.relation != Relation::Equal || scope.iter().any(|&var| store.size(var) == 0) {

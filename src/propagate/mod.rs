@@ -9,6 +9,7 @@ mod cliques;
 pub mod forward;
 mod linear;
 pub mod network;
+mod packing;
 mod predicate;
 mod supports;
 mod table;

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::agenda::{Agenda, Wakes};
 use super::all_different::{self, Crowd};
 use super::linear::Bounds;
+use super::packing::Packing;
 use super::supports::Supports;
 use super::{cliques, forward, table};
 use crate::domain::{Var, WORD};
@@ -24,6 +25,7 @@ enum Filter {
     Arcs(Var),
     Crowd(Crowd),
     Bounds(Bounds),
+    Packing(Packing),
     Table(usize, Arc<Table>),
 }
 
@@ -34,7 +36,7 @@ pub struct Network {
     supports: Vec<Supports>,
     on_fix: Vec<Vec<Use>>,
     filters: Vec<Filter>,
-    wakes: Wakes,
+    wakes: Arc<Wakes>,
     /// Whether some all-different has more variables than values.
     hopeless: bool,
 }
@@ -47,16 +49,15 @@ pub enum Outcome {
     DeadEnd(Option<Var>),
 }
 
-#[derive(Default)]
 struct Filters {
     list: Vec<Filter>,
-    wakes: Vec<Vec<u32>>,
+    wakes: Wakes,
     hopeless: bool,
 }
 
 impl Filters {
     fn add(&mut self, scope: &[Var], filter: Filter) {
-        scope.iter().for_each(|&var| self.wakes[var].push(self.list.len() as u32));
+        scope.iter().for_each(|&var| self.wakes.filters[var].push(self.list.len() as u32));
         self.list.push(filter);
     }
 
@@ -79,7 +80,9 @@ impl Filters {
         let Constraint { scope, rule, .. } = &model.constraints()[index];
         let filter = match rule {
             Rule::Linear(sum) if sum.relation != Relation::NotEqual => {
-                Filter::Bounds(Bounds::new(model, scope, sum))
+                let mut bounds = Bounds::new(model, scope, sum);
+                bounds.split_into_blocks(&mut self.wakes);
+                Filter::Bounds(bounds)
             }
             Rule::Table(rows) => Filter::Table(index, rows.clone()),
             Rule::Answers(all) if all.iter().filter(|&&yes| yes).count() <= MAX_SCANNED_ROWS => {
@@ -95,7 +98,9 @@ impl Filters {
 impl Network {
     pub fn new(model: Arc<Model>, work: &mut Work) -> Result<Self> {
         let variables = model.variables();
-        let mut filters = Filters { wakes: vec![Vec::new(); variables], ..Filters::default() };
+        let none = vec![Vec::new(); variables];
+        let wakes = Wakes { filters: none.clone(), blocks: none, block_count: 0 };
+        let mut filters = Filters { list: Vec::new(), wakes, hopeless: false };
         let mut on_fix = vec![Vec::new(); variables];
         let (mut masked, mut differences) = (Vec::new(), Vec::new());
         let (mut mask_words, mut crowded) = (0, false);
@@ -119,6 +124,11 @@ impl Network {
                 let before = filters.list.len();
                 filters.add_all_different(&model, scope, offsets, work)?;
                 crowded |= filters.list.len() > before;
+            }
+            if let Rule::Linear(sum) = &constraint.rule
+                && let Some(packing) = Packing::new(&model, scope, sum, work)?
+            {
+                filters.add(scope, Filter::Packing(packing));
             }
             if model.is_plain_difference(constraint) {
                 differences.push(constraint);
@@ -202,6 +212,7 @@ impl Network {
                 }
                 Filter::Crowd(crowd) => (crowd.prune(store), 8),
                 Filter::Bounds(bounds) => (bounds.prune(model, store), bounds.cost),
+                Filter::Packing(packing) => (packing.prune(store), packing.cost()),
                 Filter::Table(index, rows) => {
                     let scope = &model.constraints()[*index].scope;
                     table::prune_unsupported(model, scope, rows, store, work)?;

@@ -1,5 +1,6 @@
 //! Runs the core for Python: releases the GIL, minds Ctrl-C and the clock, and calls predicates.
 
+use std::cell::Cell;
 use std::sync::{Mutex, MutexGuard, TryLockError};
 use std::time::{Duration, Instant};
 
@@ -15,7 +16,7 @@ pyo3::import_exception!(csplab._errors, LimitError);
 /// How often a running job comes back to Python for signals and progress.
 const VISIT_INTERVAL: Duration = Duration::from_millis(20);
 /// The work, a millisecond or two, that is not worth releasing the GIL for.
-pub const BRIEF: u64 = 1 << 19;
+const BRIEF: u64 = 1 << 19;
 
 /// A predicate that is called during search.
 #[derive(FromPyObject)]
@@ -64,23 +65,19 @@ impl Runner {
         outcome.map_err(|halt| self.explain(halt))
     }
 
-    /// Runs a job that is usually quick and can be halted and called again. It keeps the GIL while
-    /// its `allowance` of work lasts, which is then renewed.
+    /// Runs a job that is usually quick, and releases the GIL only if it is not. The job is then
+    /// halted and called again.
     pub fn run_briefly<T: Send>(
         &mut self,
         py: Python,
-        allowance: &mut u64,
         mut job: impl FnMut(&mut Work) -> work::Result<T> + Send,
     ) -> PyResult<T> {
-        if self.calls.is_empty() && *allowance > 0 {
-            let mut work = Work::new(self);
-            let outcome = work.within(*allowance, &mut job);
-            *allowance = allowance.saturating_sub(work.spent() + 64);
+        if self.calls.is_empty() {
+            let outcome = Work::new(self).within(BRIEF, &mut job);
             if let Some(done) = outcome.map_err(|halt| self.explain(halt))? {
                 return Ok(done);
             }
         }
-        *allowance = BRIEF;
         self.run(py, job)
     }
 
@@ -105,13 +102,25 @@ impl Runner {
     }
 
     fn visit(&self, py: Python, progress: f64) -> PyResult<()> {
-        if !self.calls.is_empty() {
-            // This job holds the GIL, so other threads get their turn here.
-            py.detach(|| ());
+        if self.calls.is_empty() {
+            py.check_signals()?
+        } else {
+            pause(py)?
         }
-        py.check_signals()?;
         self.progress.iter().try_for_each(|report| report.call1(py, (progress,)).map(drop))
     }
+}
+
+/// Does what the interpreter does between bytecodes: notices Ctrl-C, and lets other threads run.
+pub fn pause(py: Python) -> PyResult<()> {
+    thread_local!(static LAST_TURN: Cell<Instant> = Cell::new(Instant::now()));
+    // Python hands the GIL over only to a thread that has waited 5 ms without seeing it released,
+    // so releasing it more often would starve that thread.
+    if LAST_TURN.get().elapsed() >= VISIT_INTERVAL {
+        py.detach(|| ());
+        LAST_TURN.set(Instant::now());
+    }
+    py.check_signals()
 }
 
 pub fn out_of_time() -> PyErr {

@@ -6,7 +6,7 @@ use std::time::Instant;
 use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit};
 
-use super::host::{BRIEF, Runner, claim, out_of_time};
+use super::host::{Runner, claim, out_of_time, pause};
 use super::mappings::Assignment;
 use super::model::{Givens, Textbook, model_of};
 use crate::model::Model;
@@ -50,7 +50,6 @@ struct Progress {
     solutions: u64,
     /// Seconds spent searching since the start or the last time-out.
     seconds: f64,
-    allowance: u64,
 }
 
 /// An iterator over solutions, found as they are asked for. See `Problem.solutions`.
@@ -84,7 +83,7 @@ impl Solutions {
     ) -> PyResult<Self> {
         let strategy = textbook.map(|options| options.strategy()).transpose()?;
         let plan = Plan { model: model_of(&definition)?, givens, strategy, on_bitboard, distinct };
-        let progress = Mutex::new(Progress { allowance: BRIEF, ..Progress::default() });
+        let progress = Mutex::default();
         Ok(Self { definition: definition.unbind(), plan, time_limit, progress })
     }
 
@@ -100,11 +99,11 @@ impl Solutions {
     }
 
     fn __next__<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, Assignment>>> {
-        // `list(solutions)` runs no bytecode, so nothing else would notice Ctrl-C.
-        py.check_signals()?;
+        // `list(solutions)` runs no bytecode, so nothing else would pause.
+        pause(py)?;
         let definition = self.definition.bind(py);
         let mut progress = claim(&self.progress, "iterator")?;
-        let Progress { lister, stats, solutions, seconds, allowance } = &mut *progress;
+        let Progress { lister, stats, solutions, seconds } = &mut *progress;
         let left = self.time_limit.map(|limit| limit - *seconds);
         if left.is_some_and(|left| left < 0.0) {
             *seconds = 0.0;
@@ -112,7 +111,7 @@ impl Solutions {
         }
         let started = left.map(|_| Instant::now());
         let mut runner = Runner::new(definition, &self.plan.model)?.with_time_limit(left);
-        let found = runner.run_briefly(py, allowance, |work| match lister {
+        let found = runner.run_briefly(py, |work| match lister {
             Some(lister) => lister.next(stats, work),
             None => lister.insert(self.plan.start(work)?).next(stats, work),
         });

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 
-use super::host::{BRIEF, ConflictError, Runner, claim};
+use super::host::{ConflictError, Runner, claim};
 use super::mappings::{Assignment, Domains};
 use super::model::{Givens, inference, model_of};
 use super::view::{Object, View, ask, definition, variables};
@@ -37,7 +37,7 @@ impl Moment {
     ) -> PyResult<T> {
         let mut runner = Runner::new(&definition(slf)?, &slf.get().origin.model)?;
         let history = &mut *claim(&slf.get().history, "state")?;
-        runner.run_briefly(slf.py(), &mut { BRIEF }, |work| job(history, work))
+        runner.run_briefly(slf.py(), |work| job(history, work))
     }
 
     fn look<T: Send>(slf: &Bound<Self>, read: impl Fn(&Stepper) -> T + Sync) -> PyResult<T> {

@@ -55,7 +55,13 @@ impl Stepper {
             this.place(var, value, work)?;
         }
         if inference == Inference::Arc && this.wiped_out().is_empty() {
-            arc::propagate(&this.model, 0..this.model.variables(), &mut this.legal, work)?;
+            arc::propagate(
+                &this.model,
+                &this.assignment,
+                0..this.model.variables(),
+                &mut this.legal,
+                work,
+            )?;
         }
         this.wiped = !this.wiped_out().is_empty();
         Ok((this, None))
@@ -89,7 +95,13 @@ impl Stepper {
         let wipes = |store: &Trailed| store.recent().iter().any(|change| change.left() == 0);
         if self.inference == Inference::Arc && !self.wiped && !wipes(&self.legal) {
             let changed: Vec<_> = self.legal.recent().iter().map(|change| change.var()).collect();
-            arc::propagate(&self.model, changed.into_iter(), &mut self.legal, work)?;
+            arc::propagate(
+                &self.model,
+                &self.assignment,
+                changed.into_iter(),
+                &mut self.legal,
+                work,
+            )?;
         }
         self.wiped |= wipes(self.shown());
         Ok(())

@@ -1,0 +1,47 @@
+"""A constraint solver that you can step through.
+
+>>> from csplab import Queens
+>>> Queens(8).count()
+92
+"""
+
+from csplab._compare import Comparison, compare
+from csplab._core import VERSION as _VERSION
+from csplab._core import Assignment, Domains, Solutions, State, Stats, Step
+from csplab._errors import ConflictError, CspError, FormatError, LimitError, ModelError
+from csplab._gallery import gallery
+from csplab._problem import Problem
+from csplab._problems.checkerboard import Checkerboard
+from csplab._problems.coloring import GraphColoring
+from csplab._problems.queens import Queens
+from csplab._problems.sudoku import Sudoku
+from csplab._trace import Trace
+
+__version__ = _VERSION
+__all__ = [
+    "Assignment",
+    "Checkerboard",
+    "Comparison",
+    "ConflictError",
+    "CspError",
+    "Domains",
+    "FormatError",
+    "GraphColoring",
+    "LimitError",
+    "ModelError",
+    "Problem",
+    "Queens",
+    "Solutions",
+    "State",
+    "Stats",
+    "Step",
+    "Sudoku",
+    "Trace",
+    "compare",
+    "gallery",
+]
+
+# Pickles and tracebacks then name the public place, which will not move.
+for _public in (globals()[name] for name in __all__):
+    if _public.__module__ != "csplab._core":
+        _public.__module__ = __name__

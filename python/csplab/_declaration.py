@@ -1,0 +1,62 @@
+"""What a problem declares, and its compiled model."""
+
+import copy
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from csplab import _core, _limits
+from csplab._compiler import Compiler
+from csplab._constraints import Constraint
+from csplab._predicates import Call
+from csplab._show.look import Look
+from csplab._variables import Variables
+
+D = TypeVar("D", bound="Declaration")
+
+
+class Declaration:
+    def __init__(self, kind: type[Any], look: Look, square: int = 0) -> None:
+        #: The public class, and the arguments that make its ready-made part again.
+        self.kind = kind
+        self.arguments: dict[str, Any] = {}
+        self.look = look
+        self.variables = Variables(square)
+        self.constraints: list[Constraint] = []
+        #: The values that a state starts with.
+        self.givens: dict[int, int] = {}
+        self.ready_variables = self.ready_constraints = self._places = 0
+        self.calls: list[Call] = []
+        self._model: _core.Model | None = None
+
+    def mark_ready_made(self, **arguments: Any) -> None:
+        self.arguments = arguments
+        self.ready_variables, self.ready_constraints = self.variables.size, len(self.constraints)
+
+    def is_ready_made(self) -> bool:
+        """Whether nothing has been added to what its class declared."""
+        sizes = self.variables.size, len(self.constraints)
+        return sizes == (self.ready_variables, self.ready_constraints)
+
+    def add(self, constraint: Constraint) -> None:
+        _limits.check(len(self.constraints) + 1, _limits.CONSTRAINTS, "constraints")
+        places = self._places + len(constraint.scope)
+        _limits.check(places, _limits.PLACES, "variables in all constraints together")
+        self.constraints.append(constraint)
+        self._places = places
+
+    def copy(self: D) -> D:
+        twin = copy.copy(self)
+        twin.variables, twin.constraints = self.variables.copy(), self.constraints.copy()
+        return twin
+
+    def model(self, check_time: Callable[[], None] = lambda: None) -> _core.Model:
+        """Only for a copy, to which nothing more is added."""
+        if self._model is None:
+            compiler = Compiler(self.variables)
+            for start in range(0, len(self.constraints), 4096):
+                for constraint in self.constraints[start : start + 4096]:
+                    constraint.post(compiler)
+                if start:
+                    check_time()
+            self.calls, self._model = compiler.calls, compiler.builder.build()
+        return self._model

@@ -1,0 +1,24 @@
+"""The sizes past which csplab refuses a job before it spends the memory."""
+
+from csplab._errors import LimitError
+
+VARIABLES = 1_000_000
+VALUES = 2_000_000
+CONSTRAINTS = 2_000_000
+#: Over all variables, and over the different domains only, which are stored once each.
+PAIRS = 1_000_000_000
+STORED_VALUES = 20_000_000
+#: The places in all constraints' scopes, and the cells of one table.
+PLACES = 20_000_000
+#: A predicate with up to this many tuples is evaluated when it is added.
+TABULATED_TUPLES = 100_000
+#: Numbers and sums stay below this, so that the core's 64 bits never overflow.
+NUMBER = 2**61
+QUEENS = 50_000_000
+TRACE_STEPS = 10_000_000
+FILE_BYTES = 2**28
+
+
+def check(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise LimitError(f"too many {what}: the limit is {limit:,}")

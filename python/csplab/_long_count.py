@@ -1,0 +1,118 @@
+"""Counts an empty queens board in runs of parts: here or on an executor, with a checkpoint."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from csplab._arguments import brief
+from csplab._checkpoint import Ledger, Span
+from csplab._core import QueensCounter
+from csplab._options import Options
+from csplab._progress import progress_bar
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
+
+#: How long a run should take: short enough to stop and save promptly, long enough to be worth it.
+LOCAL_SECONDS = 0.25
+REMOTE_SECONDS = 0.1
+#: On a large cluster runs grow, so that its scheduler sees about this many a second.
+RUNS_PER_SECOND = 200
+MIN_IN_FLIGHT, MAX_IN_FLIGHT = 8, 8192
+
+
+def count_queens(size: int, options: Options, executor: Executor | None, checkpoint: Any) -> int:
+    if executor is not None and not callable(getattr(executor, "submit", None)):
+        raise TypeError(f"executor must be a concurrent.futures.Executor, not {brief(executor)}")
+    ledger = Ledger(size, checkpoint)
+    with progress_bar(options.progress) as report:
+        if not ledger.gaps():
+            return ledger.solutions
+        if executor is None and checkpoint is None:
+            counter = QueensCounter(size, options.time_left())
+            return counter.count((0, ledger.parts), options.threads, options.time_left(), report)
+        try:
+            if executor is None:
+                _count_here(ledger, options, report)
+            else:
+                # A Dask client's own futures are of another kind than its executor's.
+                _count_on(
+                    getattr(executor, "get_executor", lambda: executor)(), ledger, options, report
+                )
+        finally:
+            ledger.save()
+    return ledger.solutions
+
+
+class _Runs:
+    """Hands out the parts left in runs, whose length follows how long the last ones took."""
+
+    def __init__(self, ledger: Ledger, shortest: int) -> None:
+        self.gaps = ledger.gaps()[::-1]
+        self._length = self._shortest = shortest
+
+    def take(self) -> Span:
+        start, stop = self.gaps.pop()
+        if stop - start > self._length:
+            self.gaps.append((start + self._length, stop))
+        return start, min(stop, start + self._length)
+
+    def adapt(self, span: Span, seconds: float, target: float) -> None:
+        fitting = (span[1] - span[0]) * min(4, target / max(seconds, 1e-6))
+        self._length = max(self._shortest, int(fitting))
+
+
+def _count_here(ledger: Ledger, options: Options, report: Callable[[float], None]) -> None:
+    import os
+
+    counter = QueensCounter(ledger.size, options.time_left())
+    # Three parts in four are mirror images that cost nothing, so each thread needs several.
+    runs = _Runs(ledger, 16 * (options.threads or os.cpu_count() or 1))
+    while runs.gaps:
+        options.check_time()
+        span, started = runs.take(), time.monotonic()
+        ledger.add(span, counter.count(span, options.threads, options.time_left(), None))
+        runs.adapt(span, time.monotonic() - started, LOCAL_SECONDS)
+        report(ledger.parts_done() / ledger.parts)
+
+
+def _count_on(
+    executor: Executor, ledger: Ledger, options: Options, report: Callable[[float], None]
+) -> None:
+    from concurrent.futures import FIRST_COMPLETED, wait
+
+    runs, started, busy_seconds = _Runs(ledger, 4), time.monotonic(), 0.0
+    in_flight: dict[Future[tuple[int, float]], Span] = {}
+    try:
+        while runs.gaps or in_flight:
+            # An executor does not tell how many workers it has, but the time they spend does.
+            workers = busy_seconds / (time.monotonic() - started + 1e-3)
+            while runs.gaps and len(in_flight) < min(MIN_IN_FLIGHT + 3 * workers, MAX_IN_FLIGHT):
+                span = runs.take()
+                in_flight[executor.submit(count_run, ledger.size, span, options.threads or 1)] = (
+                    span
+                )
+            for future in wait(in_flight, 0.02, FIRST_COMPLETED).done:
+                span, (solutions, seconds) = in_flight.pop(future), future.result()
+                ledger.add(span, solutions)
+                busy_seconds += seconds
+                runs.adapt(span, seconds, max(REMOTE_SECONDS, workers / RUNS_PER_SECOND))
+            report(ledger.parts_done() / ledger.parts)
+            options.check_time()
+    finally:
+        for future in in_flight:
+            future.cancel()
+
+
+@lru_cache(maxsize=1)
+def _counter(size: int) -> QueensCounter:
+    return QueensCounter(size, None)
+
+
+def count_run(size: int, span: Span, threads: int) -> tuple[int, float]:
+    """What a worker does: the solutions in a run of parts, and the seconds that they took."""
+    counter, started = _counter(size), time.monotonic()
+    return counter.count(span, threads, None, None), time.monotonic() - started

@@ -1,0 +1,128 @@
+"""Graph and map coloring."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from os import PathLike
+from typing import Any
+
+from csplab import _limits
+from csplab._arguments import brief, integer, listed, plain
+from csplab._constraints import AllDifferent, Table
+from csplab._definition import Definition
+from csplab._errors import ModelError, warn
+from csplab._problem import Problem
+from csplab._readers import dimacs
+from csplab._show.graph import GraphLook
+
+Colors = int | Iterable[Hashable]
+
+#: Each region's later neighbors, and where it lies on the map.
+_AUSTRALIA = {
+    "WA": (["NT", "SA"], (0.0, 0.95)),
+    "NT": (["SA", "Q"], (1.15, 0.0)),
+    "Q": (["SA", "NSW"], (2.5, 0.25)),
+    "NSW": (["SA", "V"], (2.85, 1.35)),
+    "V": (["SA"], (2.2, 2.2)),
+    "SA": ([], (1.3, 1.25)),
+    "T": ([], (2.45, 3.1)),
+}
+
+
+class GraphColoring(Problem):
+    """Color a graph so that neighbors differ.
+
+    `graph` is a dict of neighbors, a list of edges or a networkx graph. `colors` is the colors,
+    or a count k for 0 to k - 1. An edge from a vertex to itself is dropped, with a warning.
+
+    >>> GraphColoring([("a", "b"), ("b", "c")], 2).count()
+    2
+    """
+
+    def __init__(self, graph: Any, colors: Colors) -> None:
+        self._declare(*_vertices_and_edges(graph), colors)
+
+    def _declare(
+        self,
+        vertices: list[Any],
+        edges: Iterable[tuple[Any, Any]],
+        colors: Colors,
+        allowed: Mapping[Any, list[int]] | None = None,
+        positions: list[tuple[float, float]] | None = None,
+    ) -> None:
+        is_count = not isinstance(plain(colors), Iterable)
+        values = range(integer(colors, "the number of colors", 0)) if is_count else colors
+        look = GraphLook(len(vertices), positions)
+        draft = Definition(GraphColoring, look)
+        draft.variables.add(vertices, values)
+        pairs: dict[tuple[int, ...], None] = {}
+        for a, b in edges:
+            pairs[tuple(sorted((draft.variables.index(a), draft.variables.index(b))))] = None
+        for a, b in pairs:
+            if a == b:
+                warn(f"dropped the edge from {brief(vertices[a])} to itself")
+            else:
+                look.edges.append((a, b))
+                draft.add(AllDifferent((a, b), reason="its neighbor {other} is {value}"))
+        palette = draft.variables.domain(0).items
+        for vertex, positions_allowed in (allowed or {}).items():
+            rows: Any = dict.fromkeys((at,) for at in positions_allowed if at < len(palette))
+            reason = "that is not among the colors listed for it"
+            draft.add(Table([draft.variables.index(vertex)], rows, reason=reason))
+        kept = [(vertices[a], vertices[b]) for a, b in look.edges]
+        draft.mark_ready_made(
+            vertices=vertices, edges=kept, colors=palette, allowed=allowed, positions=positions
+        )
+        self._begin(draft)
+
+    @classmethod
+    def _rebuild(cls, blank: Any, **arguments: Any) -> None:
+        blank._declare(**arguments)
+
+    @classmethod
+    def read(cls, path: str | PathLike[str], colors: Colors) -> "GraphColoring":
+        """Reads a DIMACS file, whose vertices count from 1.
+
+        Color k in an `f` line is the k-th of `colors`.
+
+        >>> _ = Path("triangle.col").write_text("p edge 3 3\\ne 1 2\\ne 2 3\\ne 1 3")
+        >>> GraphColoring.read("triangle.col", 3).count()
+        6
+        """
+        graph, problem = dimacs.read(path), object.__new__(cls)
+        problem._declare(list(range(1, graph.vertices + 1)), graph.edges, colors, graph.allowed)
+        return problem
+
+    @classmethod
+    def australia(cls, colors: Colors = ("red", "green", "blue")) -> "GraphColoring":
+        """The textbook's map: WA, NT, Q, NSW, V, SA and T.
+
+        >>> GraphColoring.australia().count()
+        18
+        """
+        edges = [(region, other) for region, (others, _) in _AUSTRALIA.items() for other in others]
+        problem = object.__new__(cls)
+        problem._declare(
+            list(_AUSTRALIA), edges, colors, None, [at for _, at in _AUSTRALIA.values()]
+        )
+        return problem
+
+
+def _vertices_and_edges(graph: Any) -> tuple[list[Any], list[tuple[Any, Any]]]:
+    if isinstance(graph, str | PathLike):
+        raise TypeError("graph must be a dict, edges or a networkx graph; for a file, use read()")
+    if hasattr(graph, "nodes") and hasattr(graph, "adj"):
+        graph = graph.adj
+    vertices, edges = [], []
+    if isinstance(graph, Mapping):
+        vertices = listed(list(graph), "vertices", _limits.VARIABLES)
+        for vertex, neighbors in zip(vertices, graph.values()):
+            edges += [
+                (vertex, other) for other in listed(neighbors, "neighbors", _limits.VARIABLES)
+            ]
+            _limits.check(len(edges) // 2, _limits.CONSTRAINTS, "edges")
+    else:
+        for edge in listed(graph, "edges", _limits.CONSTRAINTS):
+            ends = listed(edge, "an edge's ends", _limits.VARIABLES)
+            if len(ends) != 2:
+                raise ModelError(f"an edge is a pair of vertices, not {brief(edge)}")
+            edges.append((ends[0], ends[1]))
+    return list(dict.fromkeys([*vertices, *(end for edge in edges for end in edge)])), edges

@@ -1,0 +1,54 @@
+"""The progress bar of a long count."""
+
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+#: Seconds before a bar appears unasked.
+DELAY = 2.0
+_FORMAT = "counting {percentage:3.0f}%|{bar}| {elapsed} so far, {remaining} left"
+
+
+def _is_interactive() -> bool:
+    ipython = sys.modules.get("IPython")
+    in_notebook = hasattr(ipython and ipython.get_ipython(), "kernel")
+    return in_notebook or bool(getattr(sys.stderr, "isatty", bool)())
+
+
+@contextmanager
+def progress_bar(wanted: bool | None) -> Iterator[Callable[[float], None]]:
+    """Gives a function to call with the fraction done. `None` leaves it to the surroundings."""
+    started = time.monotonic()
+    bar: Any = None
+
+    def report(fraction: float) -> None:
+        nonlocal bar
+        if bar is not None and fraction < bar.n:  # Another stage has begun.
+            bar.reset()
+        if bar is not None:
+            bar.update(fraction - bar.n)
+        elif wanted or (
+            wanted is None and time.monotonic() - started > DELAY and _is_interactive()
+        ):
+            from tqdm import tqdm
+
+            # Its monitor thread would outlive the count.
+            quiet: Any = type("Bar", (tqdm,), {"monitor_interval": 0})
+            bar = quiet(
+                total=1,
+                initial=fraction,
+                bar_format=_FORMAT,
+                smoothing=0,
+                miniters=0,
+                leave=bool(wanted),
+            )
+
+    try:
+        yield report
+        if wanted or bar is not None:
+            report(1.0)
+    finally:
+        if bar is not None:
+            bar.close()

@@ -1,0 +1,125 @@
+"""Reads graphs in the DIMACS coloring format, and refuses its relatives."""
+
+import os
+import re
+from dataclasses import dataclass, field
+
+from csplab import _limits
+from csplab._arguments import brief
+from csplab._errors import warn
+from csplab._readers.text import Source
+
+_GRAPH_KINDS = ("edge", "edges", "col", "graph")
+
+
+@dataclass
+class Graph:
+    vertices: int
+    edges: list[tuple[int, int]] = field(default_factory=list)
+    #: For a vertex with an `f` line, the positions of the colors that it may take.
+    allowed: dict[int, list[int]] = field(default_factory=dict)
+
+
+def read(path: str | os.PathLike[str]) -> Graph:
+    return _Reader(Source.read(path)).read()
+
+
+class _Reader:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.graph = Graph(0)
+        self.header_line = self.claimed_edges = self.loops = 0
+        #: Whether the file has only numbers: two counts, then pairs.
+        self.is_bare = False
+
+    def read(self) -> Graph:
+        if re.match(r"\s*\d+\n[cp]\s", self.source.text) or "\0" in self.source.text:
+            raise self.source.error(
+                1, "this is binary, as a .col.b file is; use the text .col form"
+            )
+        for number, line in self.source.lines():
+            words = re.split(r"#|%|//", line.lower(), maxsplit=1)[0].split()
+            if words and not words[0].startswith("c"):
+                self._read_line(number, words)
+        if not self.header_line:
+            raise self.source.error(1, "there is no graph: expected a line like 'p edge 5 7'")
+        self._check_edge_count()
+        return self.graph
+
+    def _read_line(self, line: int, words: list[str]) -> None:
+        kind, *rest = words
+        if kind == "p":
+            self._read_header(line, rest)
+        elif kind == "n":
+            raise self.source.error(
+                line, "'n' lines make this a multicoloring problem, not a coloring"
+            )
+        elif kind.isdigit() and not self.header_line:
+            self.is_bare = True
+            self._read_header(line, ["edge", *words])
+        elif kind not in ("e", "f") and not kind.isdigit():
+            raise self.source.error(line, f"a line starts with c, p, e or f, not {brief(kind)}")
+        elif not self.header_line:
+            raise self.source.error(line, "a line like 'p edge 5 7' must come before the edges")
+        elif kind == "f":
+            vertex, colors = (
+                self._vertex(line, rest[0] if rest else ""),
+                self._numbers(line, rest[1:]),
+            )
+            if 0 in colors or vertex in self.graph.allowed:
+                raise self.source.error(
+                    line, "a vertex has one 'f' line, with colors counted from 1"
+                )
+            self.graph.allowed[vertex] = [color - 1 for color in colors]
+        else:
+            self._read_edge(line, rest if kind == "e" else words)
+
+    def _read_header(self, line: int, words: list[str]) -> None:
+        if self.header_line:
+            raise self.source.error(
+                line, f"a second header; the first is on line {self.header_line}"
+            )
+        if words[:1] == ["band"]:
+            raise self.source.error(line, "'p band' is a bandwidth problem, not a plain coloring")
+        if len(words) != 3 or words[0] not in _GRAPH_KINDS:
+            raise self.source.error(line, "the header must be like 'p edge VERTICES EDGES'")
+        self.graph.vertices, self.claimed_edges = self._numbers(line, words[1:])
+        self.header_line = line
+        if self.graph.vertices > _limits.VARIABLES:
+            raise self.source.error(line, f"too many vertices: the limit is {_limits.VARIABLES:,}")
+
+    def _read_edge(self, line: int, ends: list[str]) -> None:
+        if len(ends) != 2:
+            raise self.source.error(
+                line, f"an edge has two vertices and no weight, not {len(ends)} numbers"
+            )
+        a, b = self._vertex(line, ends[0]), self._vertex(line, ends[1])
+        if a == b:
+            self.loops += 1
+            warn(f"{self.source.place(line)}: dropped the self-loop on vertex {a}")
+        else:
+            self.graph.edges.append((a, b))
+            _limits.check(len(self.graph.edges) // 2, _limits.CONSTRAINTS, "edges")
+
+    def _numbers(self, line: int, words: list[str]) -> list[int]:
+        for word in words:
+            if not re.fullmatch("[0-9]{1,30}", word):
+                raise self.source.error(line, f"expected a whole number, not {brief(word)}")
+        return [int(word) for word in words]
+
+    def _vertex(self, line: int, word: str) -> int:
+        [vertex] = self._numbers(line, [word])
+        if not 1 <= vertex <= self.graph.vertices:
+            raise self.source.error(line, f"vertex {vertex} is outside 1 to {self.graph.vertices}")
+        return vertex
+
+    def _check_edge_count(self) -> None:
+        listed = len(self.graph.edges) + self.loops
+        distinct = len({(min(edge), max(edge)) for edge in self.graph.edges})
+        if self.claimed_edges in (listed, distinct, distinct + self.loops):
+            return
+        mismatch = f"the header says {self.claimed_edges} edges, but there are {listed}"
+        # Some published files count each edge in both directions and list it in one.
+        if self.is_bare or (listed < self.claimed_edges != 2 * distinct):
+            raise self.source.error(self.header_line, f"{mismatch}; is the file cut short?")
+        warn(f"{self.source.place(self.header_line)}: {mismatch}")
