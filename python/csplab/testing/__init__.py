@@ -1,0 +1,22 @@
+"""Checks for students' code. Each returns `None`, or raises an `AssertionError` that teaches.
+
+Students' functions get plain dicts and lists, fresh on each call. Nothing here needs pytest.
+"""
+
+from csplab.testing._exercises import Exercise, exercise, lab_trace
+from csplab.testing._orders import check_value_order, check_variable_order
+from csplab.testing._pruning import check_pruning
+from csplab.testing._solutions import check_solutions
+from csplab.testing._traces import check_trace
+
+__all__ = [
+    "Exercise",
+    "check_pruning",
+    "check_solutions",
+    "check_trace",
+    "check_value_order",
+    "check_variable_order",
+    "exercise",
+    "lab_trace",
+]
+Exercise.__module__ = __name__

@@ -1,0 +1,106 @@
+"""Says exactly how a student's domains differ from the right ones."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from csplab._arguments import brief
+from csplab._core import Moment
+
+MAX_LINES = 10
+Plain = dict[Any, list[Any]]
+
+
+def name_of(moment: Moment, variable: Any) -> str:
+    definition = moment._definition
+    var = definition.variables.find(variable)
+    return brief(variable) if var is None else definition.look.variable(var, variable)
+
+
+def capped(lines: list[str]) -> list[str]:
+    more = [f"... and {len(lines) - MAX_LINES} more"] * (len(lines) > MAX_LINES)
+    return lines[:MAX_LINES] + more
+
+
+def tidied(got: Mapping[Any, list[Any]], moment: Moment) -> Plain:
+    """With `[]` for each assigned variable that was left out or holds just its value."""
+    assigned: Plain = {
+        name: [] for name, value in moment.assignment.items() if got.get(name, [value]) == [value]
+    }
+    return {**got, **assigned}
+
+
+def agree(got: Plain, right: Mapping[Any, list[Any]]) -> bool:
+    return got.keys() == right.keys() and all(
+        len(got[name]) == len(values) and set(got[name]) == set(values)
+        for name, values in right.items()
+    )
+
+
+def differences(got: Plain, moment: Moment) -> list[str]:
+    """A line for each difference from the moment's domains; none if `got`, tidied, is right."""
+    right, assignment = dict(moment.domains.items()), moment.assignment
+    # Arc consistency may stop at any wipe-out, so then only the wipe-out itself is checked.
+    if moment._origin()[1] == "arc" and moment.wiped_out:
+        if any(got.get(name) == [] for name in moment.unassigned):
+            return []
+    elif agree(got, right):
+        return []
+    lines = [
+        f"there is a domain for {brief(name)}, which is no variable"
+        for name in got
+        if name not in right
+    ]
+    for variable, values in right.items():
+        name, theirs = name_of(moment, variable), got.get(variable)
+        if theirs is None:
+            lines.append(f"{name} is missing; it should have {brief(values)}")
+        elif variable in assignment and theirs:
+            lines.append(f"{name} is assigned, so it should have [], not {brief(theirs)}")
+        else:
+            lines += _domain_differences(name, variable, theirs, values, moment)
+    return capped(lines)
+
+
+def _domain_differences(
+    name: str, variable: Any, theirs: list[Any], right: list[Any], moment: Moment
+) -> list[str]:
+    declared = moment._definition.variables.domain(moment._definition.variables.index(variable))
+    has, should = set(theirs), set(right)
+    lines = [f"{name} lists a value twice: {brief(theirs)}"] * (len(has) < len(theirs))
+    if kept := [value for value in theirs if value not in should]:
+        reasons = [
+            f"{brief(value)} is not one of its values"
+            if declared.find(value) is None
+            else moment.why(variable, value)
+            for value in kept[:3]
+        ]
+        lines.append("\n      ".join([f"{name} wrongly keeps {brief(kept)}", *map(str, reasons)]))
+    if lost := [value for value in right if value not in has]:
+        lines.append(f"{name} wrongly loses {brief(lost)}, which nothing prunes")
+    return lines
+
+
+def report(
+    headline: str, moment: Moment, details: list[str], hints: list[str], *more: str
+) -> AssertionError:
+    """The failure: what is wrong, the likely cause, and the position that it happened in."""
+    moves = [(step.variable, step.value) for step in map(moment._step, _standing(moment))]
+    board = moment._definition.look.text(moment._definition.scene(moment)).split("\n")[:24]
+    parts = [
+        headline,
+        *(f"  - {line}" for line in details),
+        *(f"Likely cause: {hint}" for hint in hints),
+    ]
+    parts.append(f"Moves, as (variable, value): {', '.join(map(repr, moves)) or 'none yet'}")
+    return AssertionError("\n".join([*parts, *(f"    {line}" for line in board), *more]))
+
+
+def _standing(moment: Moment) -> list[int]:
+    """The steps whose assignments have not been undone."""
+    steps: list[int] = []
+    for index, move in enumerate(moment._moves()):
+        if move:
+            steps.append(index)
+        else:
+            steps.pop()
+    return steps

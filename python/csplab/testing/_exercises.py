@@ -1,0 +1,157 @@
+"""Exercises with answer keys. What a seed gives must never change, so the draws are all ours."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, TypeVar
+
+from csplab._arguments import brief, flag, integer
+from csplab._core import State
+from csplab._errors import LimitError, ModelError
+from csplab._problem import Problem
+from csplab._problems.queens import Queens
+from csplab._show import transcript
+from csplab._trace import Trace
+from csplab.testing._cases import Move, legal_values
+
+T = TypeVar("T")
+#: The search gives up after moves that add up to this, each costing more on a larger problem.
+EFFORT = 4_000_000
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """One student's moves, as (variable, value), with the question and its answer key.
+
+    >>> check_trace(str(exercise(Queens(8), 1).answer), Queens(8))
+    """
+
+    moves: list[Move]
+    question: str
+    answer: Trace
+
+
+def lab_trace() -> Trace:
+    """The lab's three moves, with rows-only pruning as in its printout.
+
+    >>> lab_trace()[-1].assignment.to_list()
+    [7, 3, -1, -1, -1, -1, -1, 2]
+    """
+    return _played(Queens(8, prune_diagonals=False), [(7, 2), (0, 7), (1, 3)])
+
+
+def exercise(
+    problem: Problem, seed: int | str, *, moves: int = 3, dead_end: bool = False
+) -> Exercise:
+    """One student's exercise. Its last move wipes a domain out if `dead_end`; no other does.
+
+    >>> exercise(Queens(8), "ada", moves=4, dead_end=True).answer[-1].wiped_out != []
+    True
+    """
+    if not isinstance(problem, Problem):
+        raise TypeError(f"problem must be a Problem, such as Queens(8), not {brief(problem)}")
+    key = f"str {seed}" if isinstance(seed, str) else f"int {integer(seed, 'seed'):x}"
+    length, dead_end = integer(moves, "moves", 1), flag(dead_end, "dead_end")
+    if dead_end:
+        problem._definition.check_prunes_fully("dead_end=True")
+    chosen = _Search(problem.start(), key, length, dead_end).run()
+    answer = _played(problem, chosen)
+    return Exercise(chosen, _question(problem, answer), answer)
+
+
+def _played(problem: Problem, moves: list[Move]) -> Trace:
+    state = problem.start()
+    for move in moves:
+        state.assign(*move)
+    return state.trace
+
+
+def _question(problem: Problem, answer: Trace) -> str:
+    if problem._definition.uses_lab_notation():
+        pruning = "rows and diagonals" if problem._definition.prunes_fully() else "rows only"
+        moves = [f"pickcolumn={step.variable}, colorchoice={step.value}" for step in answer]
+        opening = f"Start from this board, and prune {pruning} by forward checking."
+        asked = "the boardstate, the colorchoices and the columns to choose from"
+    else:
+        moves = [transcript.move(step) for step in answer]
+        opening, asked = (
+            "Start from here, and prune by forward checking.",
+            "every variable's remaining values",
+        )
+    steps = [f"  {number}. {move}" for number, move in enumerate(moves, 1)]
+    closing = f"After each move, write down {asked}. Is any domain wiped out?"
+    return "\n".join(
+        [opening, "", str(problem), "", "Make these moves in order:", *steps, "", closing]
+    )
+
+
+class _Search:
+    """A depth-first search over sets of moves, in an order that the seed decides."""
+
+    def __init__(self, state: State, key: str, length: int, dead_end: bool) -> None:
+        self.state, self.length, self.dead_end = state, length, dead_end
+        digests = (hashlib.sha256(f"{i} {key}".encode(errors="replace")).digest() for i in count())
+        self.draws = (int.from_bytes(digest[:8], "big") for digest in digests)
+        self.effort = EFFORT
+
+    def run(self) -> list[Move]:
+        is_possible = not self.state.wiped_out and self.length + self.dead_end <= len(
+            self.state.unassigned
+        )
+        path: list[Move] = []
+        options, tried = [self._options(0)] if is_possible else [], set()
+        while options:
+            move = next(options[-1], None)
+            if move is None:
+                options.pop()
+                if path:
+                    path.pop()
+                    self.state.undo()
+            elif len(path) + 1 == self.length:
+                return [*path, move]
+            elif (position := frozenset([*path, move])) not in tried:
+                tried.add(position)
+                path.append(move)
+                self.state.assign(*move)
+                options.append(self._options(len(path)))
+        raise ModelError(f"this problem has no {self._wanted()}")
+
+    def _wanted(self) -> str:
+        ending = "whose last is the first to wipe" if self.dead_end else "of which none wipes"
+        return f"{brief(self.length)} legal moves {ending} a domain out"
+
+    def _shuffled(self, items: list[T]) -> Iterator[T]:
+        while items:
+            at = next(self.draws) % len(items)
+            items[at], items[-1] = items[-1], items[at]
+            yield items.pop()
+
+    def _options(self, depth: int) -> Iterator[Move]:
+        """The moves that may come next. The state is the same whenever this is resumed."""
+        domains, names = self.state.domains, self.state.unassigned
+        sizes = {name: len(domains[name]) for name in names}
+        if len(names) == self.length - depth:  # All must be assigned, so one order will do.
+            names = [min(self._shuffled(names), key=sizes.__getitem__)]
+        moves = (
+            (n, v)
+            for n in self._shuffled(names)
+            for v in self._shuffled(legal_values(self.state, n))
+        )
+        scored = ((self._smallest_after(move, sizes), move) for move in moves)
+        must_wipe = self.dead_end and depth + 1 == self.length
+        fitting: Any = (
+            (smallest, move) for smallest, move in scored if (smallest == 0) == must_wipe
+        )
+        if self.dead_end and 0 < depth < self.length - 1:  # Dead ends are rare, so head for one.
+            fitting = sorted(fitting, key=lambda option: option[0])
+        return (move for _, move in fitting)
+
+    def _smallest_after(self, move: Move, sizes: dict[Any, int]) -> float:
+        """The size of the smallest domain that the move prunes."""
+        pruned = self.state.assign(*move).pruned
+        self.state.undo()
+        self.effort -= 30 + sum(3 + len(lost) for lost in pruned.values())
+        if self.effort < 0:
+            raise LimitError(f"gave up looking for {self._wanted()}; try another number of moves")
+        return min((sizes[name] - len(lost) for name, lost in pruned.items()), default=float("inf"))

@@ -1,0 +1,162 @@
+"""The usual mistakes in pruning, each as what a program with that mistake would give."""
+
+from collections.abc import Callable, Iterator
+
+from csplab._core import State, Step
+from csplab.testing._differences import Plain, agree
+
+ROWS_ONLY = (
+    "the diagonals were not pruned: rows only. A queen at (column, row) also attacks "
+    "row + d and row - d in the column that is d away."
+)
+DIAGONALS_TOO = (
+    "the diagonals were pruned too, but this problem prunes rows only, as the lab's printout does."
+)
+NO_ROW = "only the diagonals were pruned. The queen's own row must go from every other column too."
+ONE_DIAGONAL = (
+    "only one diagonal direction was pruned. Remove both row + d and row - d, where d "
+    "is the distance between the columns."
+)
+NEXT_COLUMN = "diagonals were pruned in the adjacent columns only. They run across the whole board."
+SWAPPED = "rows and columns are swapped. The variable is the column, and its value is the row."
+LATER_ONLY = (
+    "only later {kind}s were pruned. {Kind}s can be assigned in any order, "
+    "so prune the earlier ones too."
+)
+EARLIER_ONLY = "only earlier {kind}s were pruned. Prune the later ones too."
+NOTHING = "nothing was pruned. If you build new domains, return them."
+WHILE_ITERATING = (
+    "removing from a list while iterating over it skips the item after each one removed. "
+    "Loop over a copy, or build a new list."
+)
+STOPS_EARLY = (
+    "pruning stopped at the first empty domain. Finish the whole move, and "
+    "look for a wipe-out afterwards."
+)
+KEEPS_LAST = (
+    "a domain's last value was not pruned. Let it go: an empty domain is how a dead end shows."
+)
+CASCADES = (
+    "pruning went on through domains with one value left. Forward checking prunes "
+    "only against the move just made."
+)
+NO_CASCADE = (
+    "this is only forward checking. Arc consistency goes on: when a domain "
+    "shrinks, check its neighbors again."
+)
+NOT_CLEARED = "the assigned {kind} still has its choices. Set its list to []."
+SHARED_LIST = (
+    "one list is shared by all {kind}s, so a change to one shows in all. Give each a list of its "
+    "own: dict.fromkeys(keys, values) and [values] * n do not copy."
+)
+NOT_RESTORED = (
+    "the domains were not restored after backtracking. Copy every list before a move "
+    "(dict.copy() shares the lists), or put back what the move pruned."
+)
+
+
+def suspects(got: Plain, step: Step) -> list[str]:
+    """The mistakes that would give exactly these domains after this move."""
+    found = [hint for hint, domains in _outcomes(step) if agree(got, domains)]
+    lists = [got.get(name) for name in step.unassigned]
+    if len(lists) > 2 and None not in lists and all(values == lists[0] for values in lists):
+        loses = any(set(step.domains[name]) - set(got[name]) for name in step.unassigned)
+        if loses or (lists[0] and got.get(step.variable) == lists[0] and NOTHING not in found):
+            found.append(SHARED_LIST)
+    if got.get(step.variable) and agree(got | {step.variable: []}, step.domains):
+        found.append(NOT_CLEARED)
+    kind = "column" if step._definition.uses_lab_notation() else "variable"
+    return [hint.format(kind=kind, Kind=kind.capitalize()) for hint in dict.fromkeys(found)]
+
+
+def _outcomes(step: Step) -> Iterator[tuple[str, Plain]]:
+    earlier = step._after(step._length() - 1)
+    untouched, right = dict(earlier.domains.items()), dict(step.domains.items())
+    before: Plain = untouched | {step.variable: []}
+    names = list(right)
+    place = names.index(step.variable)
+
+    def pruning_only(chosen: list[object]) -> Plain:
+        return before | {name: right[name] for name in chosen}
+
+    yield NOTHING, untouched
+    if step._definition.uses_lab_notation():
+        yield from _queens_outcomes(step, untouched)
+    yield LATER_ONLY, pruning_only(names[place:])
+    yield EARLIER_ONLY, pruning_only(names[:place])
+    yield NOTHING, before
+    yield WHILE_ITERATING, {name: _skipping(before[name], set(right[name])) for name in names}
+    if wiped := step.wiped_out:
+        yield STOPS_EARLY, pruning_only(names[: names.index(wiped[0]) + 1])
+        yield KEEPS_LAST, right | {name: before[name][-1:] for name in wiped}
+        yield KEEPS_LAST, right | {name: before[name] for name in wiped if len(before[name]) == 1}
+    if step._origin()[1] == "arc":
+        yield NO_CASCADE, _forward(step, before)
+    else:
+        yield CASCADES, _cascaded(step)
+
+
+def _queens_outcomes(step: Step, untouched: Plain) -> Iterator[tuple[str, Plain]]:
+    def pruning(
+        hits: Callable[[int, int], bool], column: int = step.variable, row: int = step.value
+    ) -> Plain:
+        """`hits` takes the distances across and down from the queen."""
+        left = {
+            c: [r for r in rows if not hits(c - column, r - row)] for c, rows in untouched.items()
+        }
+        return left | {column: []}
+
+    def attacks(across: int, down: int) -> bool:
+        return down in (0, across, -across)
+
+    if step._definition.prunes_fully():
+        yield ROWS_ONLY, pruning(lambda _, down: down == 0)
+    else:
+        yield DIAGONALS_TOO, pruning(attacks)
+    yield NO_ROW, pruning(lambda across, down: abs(down) == abs(across))
+    yield ONE_DIAGONAL, pruning(lambda across, down: down in (0, across))
+    yield ONE_DIAGONAL, pruning(lambda across, down: down in (0, -across))
+    yield ONE_DIAGONAL, pruning(lambda across, down: down in (0, abs(across)))
+    yield ONE_DIAGONAL, pruning(lambda across, down: down in (0, -abs(across)))
+    yield NEXT_COLUMN, pruning(lambda across, down: down == 0 or abs(down) == abs(across) == 1)
+    for hits in (attacks, lambda _, down: down == 0):
+        swapped = pruning(hits, step.value, step.variable)
+        yield SWAPPED, swapped
+        yield SWAPPED, swapped | {step.variable: []}
+    own_column = [
+        r for r in untouched[step.value] if r == step.variable or not attacks(0, r - step.variable)
+    ]
+    yield (
+        SWAPPED,
+        pruning(attacks, step.value, step.variable) | {step.value: own_column, step.variable: []},
+    )
+
+
+def _skipping(values: list[object], right: set[object]) -> list[object]:
+    left, skip = [], False
+    for value in values:
+        skip = not skip and value not in right
+        if not skip:
+            left.append(value)
+    return left
+
+
+def _replayed(step: Step, inference: str) -> State:
+    return State._start(step._definition, step._origin()[0], inference, step._moves())[0]
+
+
+def _forward(step: Step, before: Plain) -> Plain:
+    legal = _replayed(step, "forward").domains
+    return {
+        name: [value for value in values if value in legal[name]] for name, values in before.items()
+    }
+
+
+def _cascaded(step: Step) -> Plain:
+    state, forced = _replayed(step, "forward"), {}
+    while not state.wiped_out and (
+        ones := [n for n in state.unassigned if len(state.domains[n]) == 1]
+    ):
+        forced[ones[0]] = state.domains[ones[0]]
+        state.assign(ones[0], forced[ones[0]][0])
+    return dict(state.domains.items()) | forced

@@ -1,0 +1,188 @@
+"""Reads the lab's notation out of printed text. It only matches patterns; nothing is executed."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from csplab._arguments import brief
+from csplab._readers.text import Source
+
+_SPACE = r"[ \t_-]{0,9}"
+_IS = r"""["']?[ \t]{0,40}[=:]+[ \t]*"""
+_CHOICE = f"colou?r{_SPACE}choice"
+_LABELS = re.compile(
+    rf"""(?<![a-z])(?:
+        (?P<column> pick{_SPACE}col(?:umn)? ) {_IS}
+      | (?P<row> {_CHOICE} ) {_IS}
+      | (?P<choices> {_CHOICE}s {_SPACE}
+          (?:for{_SPACE}col(?:umn)?{_SPACE}|\[) (?P<of>\d{{1,9}}) \]? ) {_IS}
+      | (?P<domains> {_CHOICE}s ) {_IS}
+      | (?P<start> start{_SPACE}board ) {_IS}
+      | (?P<board> board{_SPACE}state {_IS} | board {_IS} (?=\s*[\[(]\s*-?\d) )
+      | (?P<columns> (?:columns{_SPACE}to{_SPACE}choose{_SPACE}from
+          | unassigned(?:{_SPACE}columns)?) ) {_IS}
+      | (?P<backtrack> backtrack | undo )
+    ) | (?P<brace> \{{ (?=\s*["']?-?\d+["']?\s*:) )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_NUMBER = re.compile(r"[-+]?\d{1,9}(?![\w]|\.\d)")
+_NUMPY_INT = re.compile(r"(?i)\b(?:np\.|numpy\.)?u?int(?:\d\d?|p)\((-?\d+)\)")
+_WRAPPER = re.compile(r"(?i)(?:array|set|frozenset|deque|list|tuple|dict_keys)\(")
+_DICT_WRAPPER = re.compile(r"(?i)(?:defaultdict|OrderedDict)\([^{\n]{0,80}(?=\{)")
+_RANGE = re.compile(r"(?i)range\((\d{1,4}),\s*(\d{1,4})\)")
+_GAP = re.compile(r"[\s,]*")
+_CLOSERS = {"[": "]", "(": ")", "{": "}"}
+
+
+@dataclass
+class Entry:
+    """One thing that the text says.
+
+    `kind` is "move", "board", "start", "domains", "columns", "choices" or "backtrack".
+    """
+
+    kind: str
+    line: int
+    column: int = -1
+    row: int = -1
+    numbers: list[int] = field(default_factory=list)
+    domains: dict[int, list[int]] = field(default_factory=dict)
+
+
+class _UnreadableError(Exception):
+    pass
+
+
+def read(source: Source) -> list[Entry]:
+    """The entries from the first domains or move on. An unreadable one is an `AssertionError`."""
+    __tracebackhide__ = True
+    if nest := re.search(r"(?:[\[({] ?){100}", source.text):
+        raise source.error(
+            source.text.count("\n", 0, nest.start()) + 1, "brackets are nested too deeply"
+        )
+    scanned = list(_Scanner(_NUMPY_INT.sub(r"\1", source.text)).entries())
+    entries: list[Entry] = []
+    half: Entry | None = None
+    for entry, complaint in scanned[_opening([entry for entry, _ in scanned]) :]:
+        if complaint:
+            raise AssertionError(f"{source.place(entry.line)}: {complaint}")
+        if entry.kind not in ("column", "row"):
+            entries.append(entry)
+        elif half is None:
+            half = entry
+        elif half.kind != entry.kind:
+            column, row = (half, entry) if half.kind == "column" else (entry, half)
+            entries.append(Entry("move", entry.line, column.numbers[0], row.numbers[0]))
+            half = None
+        else:
+            break
+    if half is not None:
+        has, lacks = ("pickcolumn", "colorchoice")[:: 1 if half.kind == "column" else -1]
+        raise AssertionError(f"{source.place(half.line)}: this {has} has no {lacks} to go with it")
+    return entries
+
+
+def _opening(entries: list[Entry]) -> int:
+    """Where the trace begins. Earlier boards only illustrate, unless the first domains fit one."""
+    kinds = [entry.kind for entry in entries]
+    first = next(
+        (i for i, kind in enumerate(kinds) if kind in ("domains", "column", "row", "start")), 0
+    )
+    boards = [i for i in range(first) if kinds[i] == "board"]
+    if boards and kinds[first] == "domains":
+        queens = [column for column, row in enumerate(entries[boards[-1]].numbers) if row >= 0]
+        if queens and all(len(entries[first].domains.get(column, ())) <= 1 for column in queens):
+            return boards[-1]
+    return first
+
+
+class _Scanner:
+    def __init__(self, text: str) -> None:
+        self.text, self.at = text, 0
+
+    def entries(self) -> Iterator[tuple[Entry, str]]:
+        """Each entry, with a complaint if its value cannot be read."""
+        line, counted = 1, 0
+        while label := _LABELS.search(self.text, self.at):
+            line += self.text.count("\n", counted, label.start())
+            counted, self.at = label.start(), label.start() if label["brace"] else label.end()
+            kind = next(name for name, text in label.groupdict().items() if text and name != "of")
+            entry, start = Entry("domains" if kind == "brace" else kind, line), self.at
+            try:
+                if self._fill(entry, label):
+                    yield entry, ""
+            except _UnreadableError as expected:
+                entry.line += self.text.count("\n", counted, self.at)
+                found = self.text[self.at : self.at + 30].split("\n")[0]
+                what = "a dict of domains" if entry.kind == "domains" else brief(label[0].strip())
+                yield (
+                    entry,
+                    f"cannot read {what}: expected {expected}, but found "
+                    f"{brief(found) if found else 'nothing'}",
+                )
+                self.at = max(self.at, start + 1)
+
+    def _fill(self, entry: Entry, label: re.Match[str]) -> bool:
+        """Reads the value after a label; false if it turns out to be no entry."""
+        if entry.kind in ("column", "row"):
+            entry.numbers = [self._number()]
+        elif entry.kind == "domains":
+            return self._domains(entry, is_labelled=not label["brace"])
+        elif entry.kind != "backtrack":
+            entry.column, entry.numbers = int(label["of"] or -1), self._numbers()
+        return True
+
+    def _match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if found := pattern.match(self.text, self.at):
+            self.at = found.end()
+        return found
+
+    def _take(self, characters: str) -> str:
+        self._match(_GAP)
+        character = self.text[self.at : self.at + 1]
+        if not character or character not in characters:
+            return ""
+        self.at += 1
+        return character
+
+    def _number(self) -> int:
+        self._match(_GAP)
+        if not (number := self._match(_NUMBER)):
+            raise _UnreadableError("a whole number")
+        return int(number[0])
+
+    def _numbers(self) -> list[int]:
+        self._match(_GAP)
+        if span := self._match(_RANGE):
+            return list(range(int(span[1]), int(span[2])))
+        is_wrapped, numbers = self._match(_WRAPPER), []
+        if opener := self._take("[({"):
+            while not self._take(_CLOSERS[opener]):
+                numbers.append(self._number())
+        elif not is_wrapped:
+            raise _UnreadableError("a list of numbers")
+        if is_wrapped and not self._match(re.compile(r"(?i)(?:,\s*dtype=\w+)?\)")):
+            raise _UnreadableError("a list of numbers")
+        return numbers
+
+    def _domains(self, entry: Entry, is_labelled: bool) -> bool:
+        self._match(_GAP)
+        self._match(_DICT_WRAPPER)
+        ahead = self.text[self.at : self.at + 4000]
+        if re.match(r"\{\s*\}", ahead):
+            return bool(self._take("{") and self._take("}"))
+        if is_labelled and not re.match(r"\{[^,}]*:", ahead):
+            self._numbers()  # A list that names no column says nothing to check.
+            return False
+        if not is_labelled and re.match(r"\{[^\[({}]*\}", ahead):
+            self.at += 1  # With no list in it, this is some other dict.
+            return False
+        self._take("{")
+        while not self._take("}"):
+            self._take("'\"")
+            column = self._number()
+            self._take("'\"")
+            if column in entry.domains or not self._take(":"):
+                raise _UnreadableError("each column once, with a ':' after it")
+            entry.domains[column] = self._numbers()
+        return True

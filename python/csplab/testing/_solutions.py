@@ -1,0 +1,72 @@
+"""Checks a student's list of all solutions."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from csplab._arguments import brief, plain
+from csplab._core import Assignment
+from csplab._errors import CspError
+from csplab._problem import Problem
+from csplab.testing._differences import capped
+
+__tracebackhide__ = True
+
+_SAME_OBJECT = (
+    "\nLikely cause: one board was stored again and again, and changed afterwards. Store a copy."
+)
+
+
+def check_solutions(solutions: Iterable[Any], problem: Problem) -> None:
+    """Checks boards or mappings: none wrong, repeated or missing.
+
+    >>> check_solutions([[1, 3, 0, 2], {0: 2, 1: 0, 2: 3, 3: 1}], Queens(4))
+    """
+    if not isinstance(problem, Problem):
+        raise TypeError(f"problem must be a Problem, such as Queens(8), not {brief(problem)}")
+    if not isinstance(solutions, Iterable):
+        raise AssertionError(f"expected a list of solutions, but got {brief(solutions)}")
+    is_aliased = (
+        isinstance(solutions, list) and len(solutions) > 1 and solutions[0] is solutions[-1]
+    )
+    hint = _SAME_OBJECT * (is_aliased and isinstance(solutions[0], list | dict))  # type: ignore[index]
+    seen: dict[tuple[Any, ...], int] = {}
+    for number, board in enumerate(solutions, 1):
+        key = _checked(board, f"solution {number}, {brief(board)},", problem, hint)
+        if seen.setdefault(key, number) != number:
+            raise AssertionError(
+                f"solution {number} repeats solution {seen[key]}: {brief(board)}{hint}"
+            )
+    missing = next((s for s in problem.solutions() if tuple(s.to_list()) not in seen), None)
+    if missing is not None:
+        shown = missing.to_list() if problem._definition.uses_lab_notation() else dict(missing)
+        raise AssertionError(
+            f"found {len(seen):,} of {_total(problem)} solutions. One that is "
+            f"missing is {shown}:\n{missing}"
+        )
+
+
+def _total(problem: Problem) -> str:
+    try:
+        return f"the {problem.count(time_limit=2, progress=False):,}"
+    except (CspError, ValueError):  # Too many to count, or to print.
+        return "very many"
+
+
+def _checked(board: Any, title: str, problem: Problem, hint: str) -> tuple[Any, ...]:
+    definition = problem._definition
+    try:
+        values = definition.givens | definition.variables.read(board)
+    except (TypeError, CspError) as error:
+        is_one_board = isinstance(plain(board), int)
+        advice = ". Pass a list of solutions, not one solution" if is_one_board else ""
+        raise AssertionError(f"{title} cannot be read: {error}{advice}") from None
+    assignment = Assignment._of(
+        definition, [values.get(var) for var in range(definition.variables.size)]
+    )
+    if len(values) < definition.variables.size:
+        unassigned = [name for name in definition.variables.names if name not in assignment]
+        raise AssertionError(f"{title} has no value for {brief(unassigned)}.{hint}")
+    if broken := problem.violations(assignment):
+        lines = "".join(f"\n  - {line}" for line in capped(broken))
+        raise AssertionError(f"{title} is wrong:{lines}\n{assignment}{hint}")
+    return tuple(assignment.to_list())
