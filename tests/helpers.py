@@ -1,0 +1,53 @@
+"""Small things that several test files need."""
+
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+from csplab import Problem
+
+ROOT = Path(__file__).parents[1]
+#: OEIS A000170, from n = 0.
+QUEENS = [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365596, 2279184, 14772512]
+QUEENS += [95815104, 666090624]
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or fork")
+
+#: The ways that one text is saved.
+SAVINGS = {
+    "plain": str.encode,
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "utf-16 without a bom": lambda text: text.encode("utf-16-be"),
+    "blank lines": lambda text: text.replace("\n", "\n\n").encode(),
+    "trailing spaces": lambda text: text.replace("\n", "  \n").encode(),
+    "upper case": lambda text: text.upper().encode(),
+    "lower case": lambda text: text.lower().encode(),
+    "no-break spaces": lambda text: text.replace(" ", "\u00a0").encode(),
+    "no final newline": lambda text: text.rstrip().encode(),
+}
+
+
+def problem_with(names, values):
+    problem = Problem()
+    problem.add_variables(names, values)
+    return problem
+
+
+def run_python(code, *arguments):
+    """The output of a script that must succeed."""
+    command = [sys.executable, "-c", textwrap.dedent(code), *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def failure(check, *arguments, **options):
+    """The message of a check that must fail."""
+    with pytest.raises(AssertionError) as caught:
+        check(*arguments, **options)
+    return str(caught.value)

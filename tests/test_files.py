@@ -1,0 +1,182 @@
+"""Sudoku and DIMACS files as people have them."""
+
+import re
+import warnings
+
+import pytest
+from csplab import ConflictError, FormatError, GraphColoring, ModelError, Sudoku
+from helpers import SAVINGS
+
+FULL = "".join(str((3 * (r % 3) + r // 3 + c) % 9 + 1) for r in range(9) for c in range(9))
+LINE = "".join(digit if i % 4 and i // 9 != 4 else "." for i, digit in enumerate(FULL))
+ZEROS = LINE.replace(".", "0")
+ROWS = re.findall(".{9}", LINE)
+GRID = "\n".join(ROWS) + "\n"
+
+
+def banded(rule, bar="|"):
+    rows = [bar + bar.join(" ".join(box) for box in re.findall("...", row)) + bar for row in ROWS]
+    return "\n".join([rule, *rows[:3], rule, *rows[3:6], rule, *rows[6:], rule, ""])
+
+
+def delimited(delimiter, blank):
+    return "".join(delimiter.join(cell.replace(".", blank) for cell in row) + "\n" for row in ROWS)
+
+
+LAYOUTS = {
+    **{f"a line with {blank}": LINE.replace(".", blank) + "\n" for blank in ".0_*X"},
+    **{f"a grid with {blank}": GRID.replace(".", blank) for blank in ".0_*X"},
+    **{
+        f"ruled by {rule}": banded(rule)
+        for rule in ["+---+---+", "*-------*", ".---.---.", "=====", "_________"]
+    },
+    "box drawing": banded("\u251c\u2500\u2500\u253c\u2500\u2524", "\u2502"),
+    "a title": "Grid 01\n" + GRID,
+    "a dated title": "Puzzle of 2024-05-17, level 3\n" + GRID,
+    "a number as title": "12.\n" + GRID,
+    "comments": "# 123456789\n" + GRID.replace("\n", " // row\n", 2) + "# end\n",
+    "notes below": GRID + "took 5 minutes, see row 3\n",
+    "csv": delimited(",", "0"),
+    "csv with empty cells": delimited(",", ""),
+    "csv with a header": "a,b,c,d,e,f,g,h,i\n" + delimited(",", "0"),
+    "semicolons": delimited(";", ""),
+    "tabs": delimited("\t", "0"),
+    "python lists": "["
+    + "".join(f"[{', '.join(row)}],\n" for row in re.findall(".{9}", ZEROS))
+    + "]\n",
+    "with its solution": f"quizzes,solutions\n{ZEROS},{FULL}\n",
+    "quoted, with an id": f'id,solution,puzzle,rating\n17,"{FULL}","{LINE}",2.5\n',
+    "with a count": f"{LINE}:1:{FULL}\n",
+    "with a name": f"Puzzle 7: {LINE} hard\n",
+    "spaced": " ".join(LINE) + "\n",
+    "sections": f"[Puzzle]\n{GRID}[State]\n{GRID.replace('.', '1')}[PencilMarks]\n,29,,1\n",
+}
+
+
+def cells(puzzle):
+    return [values[0] if len(values) == 1 else 0 for values in puzzle.domains.values()]
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_layout_saved_in_every_way(write, layout):
+    for saving, save in SAVINGS.items():
+        puzzles = Sudoku.read(write(save(LAYOUTS[layout] * 2)))
+        assert list(map(cells, puzzles)) == [list(map(int, ZEROS))] * 2, saving
+
+
+BIG = [
+    (4 * (r % 4) + r // 4 + c) % 16 + 1 if (r + c) % 3 else 0 for r in range(16) for c in range(16)
+]
+
+
+@pytest.mark.parametrize(
+    "symbols",
+    [
+        ".123456789ABCDEFG",
+        "0123456789abcdefg",
+        ".0123456789ABCDEF",
+        ".ABCDEFGHIJKLMNOP",
+        [f"{n} " for n in range(17)],
+    ],
+)
+@pytest.mark.parametrize("end", ["", "\n"])
+def test_sixteen_by_sixteen(symbols, end):
+    text = "".join(symbols[value] + end * (i % 16 == 15) for i, value in enumerate(BIG))
+    assert cells(Sudoku(text)) == BIG
+
+
+@pytest.mark.parametrize(
+    "grid",
+    [
+        "1..4........2..3",
+        "1. .4\n.. ..\n\n.. ..\n2. .3",
+        ["1..4", "....", "....", "2..3"],
+        [1, 0, 0, 4, *[None] * 8, 2, 0, 0, 3],
+    ],
+)
+def test_four_by_four(grid):
+    assert cells(Sudoku(grid)) == [1, 0, 0, 4, *[0] * 8, 2, 0, 0, 3]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (f"{LINE}\n{LINE[:80]}\n", "line 2: found 80 cells"),
+        (f"{LINE}\n{LINE}1\n", "line 2: found 82 cells"),
+        (f"{LINE}\n{LINE[:30]}\n", "line 2: found 30 cells"),
+        (f"{LINE}\n{LINE[:30]}??{LINE[32:]}\n", "line 2"),
+        (f"{LINE}\n{LINE[:25]}zz{LINE[27:55]}z{LINE[56:]}\n", "line 2"),
+        (f"{LINE}\n4.30021E+80,8.64371E+80\n", "line 2"),
+        (f"{LINE},{LINE}\n", "line 1: a second grid"),
+        (GRID + "\n".join(ROWS[:8]), "line 17: the grid from line 10 ends after 8"),
+        (GRID.replace(ROWS[2], ROWS[2] + "1"), "line 3: found 10 cells"),
+        (GRID.replace(ROWS[2], "?" + ROWS[2][1:]), r"line 3: '\?' is no digit"),
+        (GRID.replace(ROWS[2], "O" + ROWS[2][1:]), "line 3: 'O' is too large"),
+        (GRID + "".join(f"Row: {row}\n" for row in ROWS), "line 10: .* mixes words"),
+        ("1..5\n....\n....\n....", "line 1: '5' is too large"),
+        ("1...............\n" * 16, "could be 4 x 4 puzzles or 16 x 16 rows"),
+        ("just words\n", "no puzzle"),
+        ("", "no puzzle"),
+    ],
+)
+def test_a_broken_sudoku_file_names_its_line(write, text, words):
+    with pytest.raises(FormatError, match=words):
+        Sudoku.read(write(text))
+
+
+def test_contradictory_givens_are_a_puzzle_with_no_solution():
+    puzzle = Sudoku("11" + "." * 79)
+    assert (puzzle.solve(), puzzle.count(), puzzle.solve(inference="arc")) == (None, 0, None)
+    assert "in the same row" in puzzle.violations({})[0]
+    with pytest.raises(ConflictError):
+        puzzle.start()
+    with pytest.raises(ModelError, match="row 1 has 3 cells"):
+        Sudoku([[0] * 4, [0] * 3, [0] * 4, [0] * 4])
+
+
+GRAPHS = {
+    "clean": "c a path\np edge 4 2\ne 1 2\ne 2 3\n",
+    "edges listed twice": "p edge 4 4\ne 1 2\ne 2 1\ne 2 3\ne 3 2\n",
+    "listed twice, counted once": "p col 4 2\ne 1 2\ne 2 1\ne 2 3\ne 3 2\n",
+    "tabs and comments": "comment\np\tedges\t4\t2\n  e\t1\t2 # first\nc\ne 2  3\n",
+    "bare pairs": "4 2\n1 2\n2 3\n",
+}
+
+
+@pytest.mark.parametrize("form", GRAPHS)
+def test_every_graph_form_saved_in_every_way(write, form):
+    for saving, save in SAVINGS.items():
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")
+            problem = GraphColoring.read(write(save(GRAPHS[form])), 3)
+        assert (problem.variables, problem.count()) == ([1, 2, 3, 4], 3 * 2 * 2 * 3), saving
+
+
+def test_self_loops_warn_and_allowed_colors_are_honoured(write):
+    with pytest.warns(UserWarning, match="line 3: dropped the self-loop on vertex 2"):
+        problem = GraphColoring.read(write("p edge 2 2\ne 1 2\ne 2 2\nf 1 2 9\nf 2 2 3"), "rgb")
+    assert list(problem.solutions()) == [{1: "g", 2: "b"}]
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("p edge 3 3\ne 1 2\ne 2 3", "line 1: the header says 3 edges, but there are 2"),
+        ("1 2\n2 3\n", "line 2: vertex 2 is outside"),
+        ("p edge 3 1\ne 0 1", "line 2: vertex 0 is outside 1 to 3"),
+        ("p edge 3 1\ne 1 x", "line 2: expected a whole number"),
+        ("p edge 3 1\ne 1 2 7", "line 2: .* no weight"),
+        ("p edge 3 1\ne 1", "line 2: an edge has two"),
+        ("e 1 2\n", "line 1: .* must come before"),
+        ("p edge 2 1\np edge 2 1", "line 2: a second header"),
+        ("p edge 2 1\ne 1 2\nn 1 3", "line 3: .* multicoloring"),
+        ("p band 2 1\ne 1 2 4", "bandwidth"),
+        ("p cnf 2 1\n1 2 0", "the header must be"),
+        ("p edge 1000000000000 0", "too many vertices"),
+        ("12\np edge 2 1\n\x00\x80", "binary"),
+        ("", "no graph"),
+    ],
+)
+def test_a_broken_graph_file_names_its_line(write, text, words):
+    with pytest.raises(FormatError, match=words):
+        GraphColoring.read(write(text), 3)

@@ -1,0 +1,105 @@
+"""Large problems work below the limits; past them, they are refused before memory is spent."""
+
+import sys
+from itertools import pairwise
+
+import pytest
+from helpers import problem_with, run_python
+
+TOO_LARGE = """
+Problem().add_variable("a", range(10**10))
+Problem().add_variable("a", range(10**30))
+Problem().add_variable("a", itertools.count())
+Problem().add_variable("a", itertools.repeat(1))
+Problem().add_variables(itertools.count(), [1])
+Problem().add_variables(range(10**5), range(10**6))
+Queens(8).add_table([0], itertools.repeat((1,)))
+Queens(8).add_all_different(itertools.repeat(0))
+Queens(8, blocked=itertools.repeat((0, 0)))
+Queens(10**6).start()
+Queens(10**6).solutions()
+Queens(10**6).domains
+Queens(10**6).trace()
+Queens(10**6, blocked=[(0, 0)]).solve()
+Queens(10**12).solve()
+Queens(10**12).min_conflicts()
+Queens(10**30).variables
+Queens(10**30).add_variable("a", [1])
+Checkerboard(10**6)
+Checkerboard(500)
+GraphColoring([(1, 2)], 10**12)
+GraphColoring(zip(itertools.count(), itertools.count()), 3)
+GraphColoring.read(sys.argv[1], 3)
+Sudoku(itertools.repeat([0] * 9))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="caps memory with RLIMIT_AS")
+def test_too_large_is_refused_under_a_memory_cap(write):
+    output = run_python(
+        f"""
+        import itertools, resource, sys
+        from csplab import *
+        from csplab.testing import check_trace
+        resource.setrlimit(resource.RLIMIT_AS, (2**29, 2**29))
+        for line in {TOO_LARGE.strip().splitlines()}:
+            try:
+                eval(line)
+            except (LimitError, FormatError):
+                print(line)
+        try:
+            check_trace("colorchoices={{0: " + "[" * 10**6, Queens(8))
+        except FormatError as error:
+            print("nested", error)
+        """,
+        write("p edge 1000000000000 1"),
+    )
+    assert output.startswith(TOO_LARGE.lstrip() + "nested line 1")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"inference": "forward"}, {"variable_order": "mrv+degree"}, {"inference": "arc"}],
+)
+def test_a_chain_of_100_000_variables(options):
+    problem = problem_with(range(100_000), range(3))
+    for pair in pairwise(range(100_000)):
+        problem.add_all_different(pair)
+    assert all(a != b for a, b in pairwise(problem.solve(**options).to_list()))
+    if not options:
+        assert problem.count() == 3 * 2**99_999
+        assert problem.violations(problem.min_conflicts()) == []
+        state = problem.start()
+        for variable in range(100_000):
+            state.assign(variable, variable % 2)
+        assert state.trace[-1].is_solved
+
+
+@pytest.mark.parametrize("values", [range(10**6), range(10**6 - 1, -1, -1), range(0, 2 * 10**6, 2)])
+def test_two_variables_of_a_million_values(values):
+    equal, less = problem_with("xy", values), problem_with("xy", values)
+    equal.add_linear({"x": 1, "y": 1}, "==", max(values))
+    less.add_linear({"x": 1, "y": -1}, "<", 0)
+    assert (equal.count(), less.count()) == (10**6, 10**6 * (10**6 - 1) // 2)
+    for options in ({}, {"inference": "forward"}, {"inference": "arc"}):
+        assert sum(equal.solve(**options).values()) == max(values)
+
+
+def test_a_sum_of_100_000_variables():
+    problem = problem_with(range(100_000), range(2))
+    problem.add_linear(dict.fromkeys(range(100_000), 1), "==", 50_000)
+    assert sum(problem.solve().values()) == 50_000
+
+
+def test_a_long_sum_stays_right_through_backtracking():
+    problem = problem_with(range(300), range(3))
+    problem.add_linear(dict.fromkeys(range(300), 1), "==", 2)
+    assert sum(sum(s.to_list()) == 2 for s in problem.solutions()) == 300 + 300 * 299 // 2
+
+
+def test_a_million_constraints():
+    problem = problem_with(range(10_000), range(2))
+    for a in range(0, 10_000, 2):
+        for step in range(1, 401, 2):
+            problem.add_all_different((a, (a + step) % 10_000))
+    assert problem.count() == 2

@@ -1,0 +1,43 @@
+"""The course notebooks run from any folder, and Ctrl-C works in a real kernel."""
+
+import nbclient
+import nbformat
+import pytest
+from helpers import ROOT
+from jupyter_client.manager import start_new_kernel
+
+NOTEBOOKS = sorted((ROOT / "docs" / "notebooks").glob("*.ipynb"))
+
+
+def test_there_are_four():
+    assert len(NOTEBOOKS) == 4
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_notebook_runs_and_draws(path, tmp_path):
+    notebook = nbformat.read(path, as_version=4)
+    nbclient.NotebookClient(
+        notebook, timeout=120, resources={"metadata": {"path": tmp_path}}
+    ).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
+    assert any("<svg" in output.get("data", {}).get("text/html", "") for output in outputs)
+
+
+def test_a_kernel_shows_progress_and_survives_an_interrupt():
+    manager, client = start_new_kernel()
+    try:
+        client.execute("from csplab import Queens; Queens(24).count()")
+        while "counting" not in client.get_iopub_msg(timeout=60)["content"].get("text", ""):
+            pass
+        manager.interrupt_kernel()
+        assert client.get_shell_msg(timeout=60)["content"]["ename"] == "KeyboardInterrupt"
+        client.execute("", user_expressions={"count": "Queens(8).count()"}, stop_on_error=False)
+        reply = client.get_shell_msg(timeout=60)["content"]
+        if reply["status"] == "aborted":  # A kernel drops what was queued just after an error.
+            reply = client.execute_interactive("", user_expressions={"count": "Queens(8).count()"})[
+                "content"
+            ]
+        assert reply["user_expressions"]["count"]["data"]["text/plain"] == "92"
+    finally:
+        client.stop_channels()
+        manager.shutdown_kernel(now=True)

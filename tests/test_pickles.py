@@ -1,0 +1,123 @@
+"""Copying and pickling, and what earlier releases stored."""
+
+import copy
+import operator
+import pickle
+import pickletools
+
+import csplab
+import pytest
+from csplab import Checkerboard, GraphColoring, Problem, Queens, Sudoku
+from csplab.testing import check_trace, exercise, lab_trace
+from helpers import ROOT, problem_with
+
+STORED = ROOT / "tests" / "stored"
+WAYS = [copy.copy, copy.deepcopy, lambda thing: pickle.loads(pickle.dumps(thing))]
+
+
+def problems():
+    mixed = problem_with("abc", [3, 1, 2])
+    mixed.add_variables("de", range(400))
+    mixed.add_constraint(lambda a, b: a != b, "ab", name="apart")
+    mixed.add_constraint(operator.eq, "de")
+    mixed.add_all_different("bc", offsets=[0, 1])
+    mixed.add_linear({"a": 1, "d": 2}, "<", 6)
+    mixed.add_table("ac", [(1, 1), (3, 2), (2, 3)])
+    queens = Queens(6, prune_diagonals=False, blocked=[(0, 1)])
+    queens.add_linear({0: 1}, "!=", 4)
+    boards = [Checkerboard(3, 2, neighbors="king", queens=2), Sudoku("1" + "." * 15)]
+    return [mixed, queens, *boards, GraphColoring.australia()]
+
+
+def things(problem):
+    state = problem.start()
+    for name, value in [
+        item for item in problem.solve(inference="forward").items() if item[0] in state.unassigned
+    ][:3]:
+        step = state.assign(name, value)
+    state.undo()
+    return [
+        problem,
+        state,
+        step,
+        step.domains,
+        step.assignment,
+        problem.domains,
+        state.trace,
+        problem.trace(max_steps=2),
+    ]
+
+
+def facts(thing):
+    if isinstance(thing, Problem):
+        return type(thing), thing.domains, set(thing.solutions()), str(thing)
+    if isinstance(thing, csplab.State):
+        return thing.domains, thing.trace, thing.count(), thing.copy().undo(), thing.to_svg()
+    return type(thing), thing, str(thing)
+
+
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize("problem", problems(), ids=repr)
+def test_everything_copies_and_pickles(problem, way):
+    for thing in things(problem):
+        assert facts(way(thing)) == facts(thing)
+
+
+def test_stored_pickles_and_traces_load():
+    stored = pickle.loads((STORED / "objects-v1.pickle").read_bytes())
+    assert list(map(facts, stored)) == [
+        facts(thing) for problem in problems() for thing in things(problem)
+    ]
+    check_trace(STORED / "trace-v1.txt", Queens(4).trace())
+
+
+def test_pickles_name_nothing_that_may_move():
+    data = pickle.dumps([things(problem) for problem in problems()], protocol=2)
+    named = {
+        argument.split()[0]
+        for code, argument, _ in pickletools.genops(data)
+        if code.name == "GLOBAL"
+    }
+    assert {module for module in named if "csplab" in module} == {"csplab", "csplab._pickles"}
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_copies_are_independent(way):
+    problem, state = Queens(4), Queens(4).start()
+    way(problem).add_linear({0: 1}, "==", 1)
+    way(state).assign(0, 0)
+    assert (problem.count(), state.assignment) == (2, {})
+
+
+class Timetable(Problem):
+    def __init__(self, gap):
+        super().__init__()
+        self.gap = gap
+        self.add_variables("ab", range(400))
+        self.add_constraint(self.apart, "ab")
+
+    def apart(self, a, b):
+        return a - b == self.gap
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_subclasses_errors_and_results(way):
+    twin = way(Timetable(398))
+    assert (type(twin), twin.gap, twin.count()) == (Timetable, 398, 2)
+    for kind in (csplab.ModelError, csplab.ConflictError, csplab.FormatError, csplab.LimitError):
+        assert (type(way(kind("why"))), way(kind("why")).args) == (kind, ("why",))
+    for result in (
+        exercise(Queens(8), 1),
+        lab_trace(),
+        csplab.compare(Queens(4)),
+        Queens(4).solutions().stats,
+    ):
+        assert way(result) == result
+
+
+def test_solutions_pickle_even_if_a_predicate_does_not():
+    problem = problem_with("ab", range(400))
+    problem.add_constraint(lambda a, b: a > b, "ab")
+    assert pickle.loads(pickle.dumps(problem.solve())) == problem.solve()
+    with pytest.raises((pickle.PicklingError, AttributeError)):
+        pickle.dumps(problem)
