@@ -69,8 +69,10 @@ FUNCTIONS += [getattr(testing, name) for name in testing.__all__ if name.islower
 
 
 def random_call(rng, function, objects):
+    results = [thing for thing in objects if not isinstance(thing, Problem)]
+
     def value():
-        return rng.choice(rng.choice([SCALARS[:5], SCALARS, OTHERS, OTHERS, objects]))
+        return rng.choice(rng.choice([SCALARS[:5], SCALARS, OTHERS, OTHERS, results]))
 
     arguments, keywords = [], {}
     for name, parameter in inspect.signature(function).parameters.items():

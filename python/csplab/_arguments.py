@@ -27,7 +27,7 @@ def brief(thing: object) -> str:
 
 def plain(thing: Any) -> Any:
     """A numpy scalar as Python's own; a numpy array as a tuple."""
-    if type(thing).__module__ != "numpy" or not hasattr(thing, "tolist"):
+    if not hasattr(thing, "tolist") or type(thing).__module__ != "numpy":
         return thing
     return tuple(map(plain, thing)) if thing.ndim else thing.tolist()
 

@@ -17,7 +17,7 @@ class Compiler:
         #: The predicates that the core calls, by number.
         self.calls: list[Any] = []
         self._invented: dict[Hashable, int] = {}
-        domains = [variables.domain(var) for var in range(variables.size)]
+        domains = variables.domains()
         own = {domain: _own_numbers(domain) for domain in dict.fromkeys(domains)}
         tops = (max((n for n in numbers if n is not None), default=-1) for numbers in own.values())
         self._first_free = max(tops, default=-1) + 1
@@ -27,8 +27,7 @@ class Compiler:
             )
             for domain, numbers in own.items()
         }
-        for domain in domains:
-            self.builder.variable(ids[domain])
+        self.builder.variables(list(map(ids.__getitem__, domains)))
 
     def invented(self, label: Hashable) -> int:
         return self._invented.setdefault(label, self._first_free + len(self._invented))

@@ -48,7 +48,7 @@ class Constraint:
 
 
 def scope_of(variables: Variables, names: Any) -> list[int]:
-    scope = [variables.index(name) for name in listed(names, "variables", _limits.VARIABLES)]
+    scope = variables.indices(listed(names, "variables", _limits.VARIABLES))
     if not scope:
         raise ModelError("a constraint needs at least one variable")
     return scope

@@ -38,9 +38,10 @@ class Declaration:
         return sizes == (self.ready_variables, self.ready_constraints)
 
     def add(self, constraint: Constraint) -> None:
-        _limits.check(len(self.constraints) + 1, _limits.CONSTRAINTS, "constraints")
-        places = self._places + len(constraint.scope)
-        _limits.check(places, _limits.PLACES, "variables in all constraints together")
+        count, places = len(self.constraints) + 1, self._places + len(constraint.scope)
+        if count > _limits.CONSTRAINTS or places > _limits.PLACES:
+            _limits.check(count, _limits.CONSTRAINTS, "constraints")
+            _limits.check(places, _limits.PLACES, "variables in all constraints together")
         self.constraints.append(constraint)
         self._places = places
 

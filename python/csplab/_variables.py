@@ -9,6 +9,8 @@ from csplab import _limits
 from csplab._arguments import brief, listed, plain, suggestion
 from csplab._errors import ModelError
 
+_ALL_VALUES = "values in all domains together"
+
 
 def whole_number(label: Any) -> int | None:
     """The int that a dict would take the label for, as it takes 2.0 for 2."""
@@ -17,6 +19,10 @@ def whole_number(label: Any) -> int | None:
         return int(label) if isinstance(label, numbers.Number) and int(label) == label else None  # type: ignore[call-overload]
     except (TypeError, ValueError, OverflowError):
         return None
+
+
+def _unhashable(name: object) -> TypeError:
+    return TypeError(f"a variable's name must be hashable, not {brief(name)}")
 
 
 class Labels:
@@ -79,43 +85,49 @@ class Variables:
         twin._domains, twin._stored = self._domains.copy(), self._stored.copy()
         return twin
 
-    def add(self, names: list[Any], values: Any) -> None:
+    def add(self, names: list[Any], values: range | list[Any]) -> None:
         """Adds all of the names or, on an error, none."""
-        _limits.check(self.size + len(names), _limits.VARIABLES, "variables")
-        new: dict[Hashable, int] = {}
-        for var, name in enumerate(names, self.size):
-            if self.find(name) is not None or new.setdefault(name, var) != var:
-                raise ModelError(f"there is already a variable named {brief(name)}")
-        key, domain = self._domain_of(values)
-        self.check_pairs(len(names) * domain.size)
+        size = self.size + len(names)
+        domain = self._shared(values)
+        pairs = self.pairs + len(names) * domain.size
+        if size > _limits.VARIABLES or pairs > _limits.PAIRS:
+            _limits.check(size, _limits.VARIABLES, "variables")
+            _limits.check(pairs, _limits.PAIRS, _ALL_VALUES)
         if isinstance(self.names, range):
             self._index = {column: column for column in self.names}
             self.names, self._domains = list(self.names), [self._square] * self.size
-        self._stored_values += 0 if key in self._stored else domain.size
-        self._stored[key] = domain
+        new: dict[Hashable, int] = {}
+        try:
+            for var, name in enumerate(names, self.size):
+                if name in self._index or new.setdefault(name, var) != var:
+                    raise ModelError(f"there is already a variable named {brief(name)}")
+        except TypeError:
+            raise _unhashable(name) from None
         self._domains += [domain] * len(names)
         self._index |= new
         self.names += names
-        self.size += len(names)
-        self.pairs += len(names) * domain.size
+        self.size, self.pairs = size, pairs
 
-    def _domain_of(self, values: Any) -> tuple[Hashable, Labels]:
-        is_range = isinstance(values, range)
-        items = values if is_range else listed(values, "values", _limits.VALUES)
+    def _shared(self, values: range | list[Any]) -> Labels:
         # The types keep [1] apart from [True], which would print differently.
-        key: Any = items if is_range else (tuple(items), tuple(map(type, items)))
+        key = values if isinstance(values, range) else (*values, *map(type, values))
         try:
-            if key in self._stored:
-                return key, self._stored[key]
+            domain = self._stored.get(key)
         except TypeError as error:
             raise TypeError(f"values must be hashable, such as tuples ({error})") from None
-        domain = Labels(items)
-        _limits.check(domain.size, _limits.VALUES, "values")
-        _limits.check(self._stored_values + domain.size, _limits.STORED_VALUES, "different values")
-        return key, domain
+        if domain is None:
+            domain = Labels(values)
+            _limits.check(domain.size, _limits.VALUES, "values")
+            stored = self._stored_values + domain.size
+            _limits.check(stored, _limits.STORED_VALUES, "values in all different domains")
+            self._stored[key], self._stored_values = domain, stored
+        return domain
 
-    def check_pairs(self, more: int = 0) -> None:
-        _limits.check(self.pairs + more, _limits.PAIRS, "values in all domains together")
+    def check_pairs(self) -> None:
+        _limits.check(self.pairs, _limits.PAIRS, _ALL_VALUES)
+
+    def domains(self) -> list[Labels]:
+        return self._domains or [self._square] * self.size
 
     def domain(self, var: int) -> Labels:
         return self._domains[var] if self._domains else self._square
@@ -124,7 +136,7 @@ class Variables:
         try:
             return self._index.get(name) if self._domains else self._square.find(name)
         except TypeError:
-            raise TypeError(f"a variable's name must be hashable, not {brief(name)}") from None
+            raise _unhashable(name) from None
 
     def index(self, name: Any) -> int:
         var = self.find(name)
@@ -133,6 +145,12 @@ class Variables:
         known = Labels(self.names if isinstance(self.names, range) else self.names[:13])
         hint = suggestion(name, self.names) or f"; the variables are {known}"
         raise ModelError(f"there is no variable {brief(plain(name))}{hint}")
+
+    def indices(self, names: list[Any]) -> list[int]:
+        try:
+            return list(map(self._index.__getitem__, names))
+        except (KeyError, TypeError):
+            return list(map(self.index, names))
 
     def locate(self, name: Any, value: Any) -> tuple[int, int]:
         var = self.index(name)

@@ -72,6 +72,24 @@ impl Model {
         Ok(())
     }
 
+    /// The same for every value at once, where `other` is narrow: a word for each value.
+    pub fn mask_each(&self, link: Link, words: &mut [u64], work: &mut Work) -> Result<()> {
+        let constraint = &self.constraints[link.constraint];
+        if let Rule::AllDifferent(offsets) = &constraint.rule
+            && let Some(first) = self.values[link.other].consecutive_from()
+        {
+            let numbers = self.values[constraint.scope[link.mine]].numbers();
+            let shift = offsets[link.mine].wrapping_sub(offsets[link.theirs] + first);
+            for (word, number) in words.iter_mut().zip(numbers) {
+                let theirs = number.wrapping_add(shift) as u64;
+                *word &= !(u64::from(theirs < WORD as u64) << (theirs % WORD as u64));
+            }
+            return work.spend(words.len());
+        }
+        let mut each = words.chunks_mut(1).enumerate();
+        each.try_for_each(|(value, word)| self.mask(link, value, word, work))
+    }
+
     /// Whether the constraint only says that variables of one domain differ, however it is written.
     pub fn is_plain_difference(&self, constraint: &Constraint) -> bool {
         let values = &self.values[constraint.scope[0]];

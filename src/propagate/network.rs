@@ -147,6 +147,8 @@ impl Network {
             let places = model.uses(var).iter().filter(|place| masked[place.constraint]);
             links.clear();
             links.extend(places.flat_map(|&place| model.links_of(place)));
+            // A neighbor born with one value prunes this domain at the start, which settles it.
+            links.retain(|link| model.size(link.other) > 1 || model.size(var) == 1);
             links.sort_by_key(|link| link.other);
             work.spend(16)?;
             supports.push(Supports::new(&model, var, &links, work)?);

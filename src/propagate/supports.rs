@@ -1,7 +1,7 @@
 //! Binary constraints between narrow domains, as masks: what each value leaves to each neighbor.
 
 use crate::domain::{Store, Value, Var, low_bits, ones};
-use crate::model::{Link, Model};
+use crate::model::{Link, Model, Rule};
 use crate::work::{Result, Work};
 
 /// A value that clashes with at most this many, as a queen does in one column, rarely loses its
@@ -36,13 +36,15 @@ impl Supports {
             let theirs = model.size(arc[0].other);
             column.clear();
             column.resize(size, low_bits(theirs));
-            for (value, mask) in column.iter_mut().enumerate() {
-                for &link in arc {
-                    model.mask(link, value, std::slice::from_mut(mask), work)?;
-                }
-                supports.masks[value * width + index] = *mask;
+            arc.iter().try_for_each(|&link| model.mask_each(link, &mut column, work))?;
+            for (value, &mask) in column.iter().enumerate() {
+                supports.masks[value * width + index] = mask;
             }
-            if is_tight(&column, low_bits(theirs)) {
+            let is_one_clash = |link: &Link| {
+                matches!(model.constraints()[link.constraint].rule, Rule::AllDifferent(_))
+            };
+            let is_loose = arc.len() <= few_clashes(size) && arc.iter().all(is_one_clash);
+            if !is_loose && is_tight(&column, low_bits(theirs)) {
                 supports.tight.push((index, shape(&column)));
             }
         }
@@ -88,7 +90,11 @@ fn is_tight(column: &[u64], theirs: u64) -> bool {
         }
         clashing[0] |= theirs & !mask;
     }
-    clashing[(column.len() / 2).clamp(1, FEW_CLASHES)] != 0
+    clashing[few_clashes(column.len())] != 0
+}
+
+fn few_clashes(values: usize) -> usize {
+    (values / 2).clamp(1, FEW_CLASHES)
 }
 
 fn shape(column: &[u64]) -> Shape {

@@ -40,8 +40,10 @@ impl Builder {
         self.domains.len() - 1
     }
 
-    fn variable(&mut self, domain: usize) {
-        self.model.add_variable(self.domains[domain].clone());
+    fn variables(&mut self, domains: Vec<usize>) {
+        domains
+            .into_iter()
+            .for_each(|domain| self.model.add_variable(self.domains[domain].clone()));
     }
 
     fn all_different(&mut self, scope: Vec<Var>, offsets: Vec<i64>, quiet: bool) {

@@ -24,7 +24,7 @@ pub fn by_formula(size: u32) -> Option<Vec<u32>> {
     Some(rows)
 }
 
-/// Random rows tried for a column before it accepts a conflict.
+/// Rows tried for a column before it accepts a conflict.
 const TRIES: usize = 128;
 
 /// One queen in each column and row, with the queens on each diagonal counted.
@@ -65,17 +65,35 @@ impl Board {
 
     /// Fills the board greedily at random, and lists the columns that were placed under attack.
     fn fill(&mut self, random: &mut Random, work: &mut Work) -> Result<Vec<usize>> {
+        let size = self.rows.len();
+        for last in (1..size).rev() {
+            work.spend(4)?;
+            self.rows.swap(last, random.below(last + 1));
+        }
+        // The rows are tried in their shuffled order against one bit for each diagonal, which
+        // keeps a board of millions in the cache.
+        let mut taken = vec![[0u64; 2]; (2 * size).div_ceil(64)];
+        let (mut attacked, mut pick) = (Vec::new(), 0);
+        for column in 0..size {
+            work.spend(8)?;
+            let is_safe = (0..TRIES).any(|_| {
+                pick = if pick + 1 < size { column.max(pick + 1) } else { column };
+                let (rising, falling) = self.diagonals(column, self.rows[pick]);
+                (taken[rising / 64][0] >> (rising % 64) | taken[falling / 64][1] >> (falling % 64))
+                    & 1
+                    == 0
+            });
+            self.rows.swap(column, pick);
+            let (rising, falling) = self.diagonals(column, self.rows[column]);
+            taken[rising / 64][0] |= 1 << (rising % 64);
+            taken[falling / 64][1] |= 1 << (falling % 64);
+            attacked.extend((!is_safe).then_some(column));
+        }
         self.rising.fill(0);
         self.falling.fill(0);
-        let (size, mut attacked) = (self.rows.len(), Vec::new());
         for column in 0..size {
-            work.spend(16)?;
-            let mut picks = (0..TRIES).map(|_| column + random.below(size - column));
-            let safe = picks.find(|&pick| self.queens_crossing(column, self.rows[pick]) == 0);
-            self.rows.swap(column, safe.unwrap_or_else(|| column + random.below(size - column)));
-            if self.set(column, 1) > 0 {
-                attacked.push(column);
-            }
+            work.spend(4)?;
+            self.set(column, 1);
         }
         Ok(attacked)
     }

@@ -72,7 +72,7 @@ class Checkerboard(Problem):
 
         draft = Definition(Checkerboard, CheckerboardLook(width, height))
         draft.variables.add(
-            [(column, row) for row in range(height) for column in range(width)], ".Q"
+            [(column, row) for row in range(height) for column in range(width)], [".", "Q"]
         )
         reason = "the queen on {other} " + verb
         for pair in _pairs(width, height, moves):

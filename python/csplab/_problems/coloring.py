@@ -49,7 +49,11 @@ class GraphColoring(Problem):
         positions: list[tuple[float, float]] | None = None,
     ) -> None:
         is_count = not isinstance(plain(colors), Iterable)
-        values = range(integer(colors, "the number of colors", 0)) if is_count else colors
+        values = (
+            range(integer(colors, "the number of colors", 0))
+            if is_count
+            else listed(colors, "colors", _limits.VALUES)
+        )
         look = GraphLook(len(vertices), positions)
         draft = Definition(GraphColoring, look)
         draft.variables.add(vertices, values)

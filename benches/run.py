@@ -1,0 +1,166 @@
+"""Runs csplab and its peers on the same work, and prints how many times as fast csplab is."""
+
+import argparse
+import random
+import re
+import shlex
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+
+import models
+from csplab import Queens
+from measure import Contender, best_times, output_of, race, summary, timed
+
+HERE = Path(__file__).parent
+BUILD = HERE.parent / "target"
+#: What Kluev's counter was once measured at, in units of plain backtracking at n = 15.
+KLUEV_IN_YARDSTICKS = {16: 0.22, 17: 2.6, 18: 6.3}
+
+
+def printed_count(command: list[str]) -> Contender:
+    """A program that prints the count as its longest whole number."""
+    return timed(lambda: max(map(int, re.findall(r"(?<![.\d])\d+(?![.\d])", output_of(command)))))
+
+
+def counter(n: int, threads: int = 1) -> Contender:
+    return timed(lambda: Queens(n).count(threads=threads, progress=False))
+
+
+def queens(options: argparse.Namespace) -> None:
+    plain = str(BUILD / "backtracking")
+    output_of(["rustc", "-Copt-level=3", "--edition=2024", HERE / "backtracking.rs", "-o", plain])
+    race(
+        "count 16 queens (target: 30x)",
+        counter(16),
+        {"plain backtracking": printed_count([plain, "16"])},
+    )
+    ratios = []
+    [unit] = [0.0] if options.kluev else best_times([printed_count([plain, "15"])])
+    for n, yardsticks in KLUEV_IN_YARDSTICKS.items():
+        if options.kluev:
+            peer = printed_count(shlex.split(options.kluev.format(n=n)))
+            ratios.append(race(f"count {n} queens", counter(n), {"Kluev": peer}))
+        else:
+            [own] = best_times([counter(n)])
+            ratios.append(yardsticks * unit / own)
+            print(
+                f"count {n} queens: {own:.4f} s, an estimated {ratios[-1]:.1f}x "
+                "Kluev's (by the yardstick)"
+            )
+    summary(ratios, "2x, none under 1.5x")
+    race("18 on two threads (target: 1.7x)", counter(18, 2), {"one thread": counter(18)})
+
+
+def general(options: argparse.Namespace) -> None:
+    program, libraries = (
+        BUILD / "gecode",
+        ["-lgecode" + name for name in ("search", "int", "kernel", "support")],
+    )
+    try:
+        output_of(
+            ["c++", "-O3", "-DNDEBUG", "-std=c++17", HERE / "gecode.cpp", "-o", program, *libraries]
+        )
+    except (OSError, subprocess.CalledProcessError):
+        print("skipped the general engine: it needs a C++ compiler and Gecode (libgecode-dev)")
+        return
+
+    def gecode(level: str, batch: list[models.Model]) -> tuple[int, float]:
+        numbers = [len(batch), *(number for model in batch for number in model.numbers())]
+        count, seconds = output_of([program, level], " ".join(map(str, numbers))).split()
+        return int(count), float(seconds)
+
+    def ours(batch: list[models.Model], with_declaring: bool) -> tuple[int, float]:
+        """A problem is compiled by its first count, so that is always timed."""
+        declared = (model.problem() for model in batch)
+        problems = declared if with_declaring else list(declared)
+        return timed(
+            lambda: sum(problem.count(threads=1, progress=False) for problem in problems)
+        )()
+
+    work = {
+        "13 queens": [models.queens(13)],
+        "5 x 5 Latin squares": [models.latin_squares(5)],
+        "4 x 4 magic squares": [models.magic_squares(4)],
+        "Langford pairs, 11": [models.langford(11)],
+        "6-colorings of the 6 x 6 queen graph": [models.queen_graph(6, 6)],
+    }
+    if models.DATA.is_dir():
+        work |= {"top95 Sudokus": models.top95(), "blocked queens, 28": models.blocked_queens()}
+    else:
+        print("skipped top95 and blocked queens: set CSPLAB_DATA to the folder of those files")
+    ratios = []
+    for title, batch in work.items():
+        peers = {f"Gecode, {level}": partial(gecode, level, batch) for level in ("value", "domain")}
+        ratios.append(race(title, partial(ours, batch, False), peers))
+        if len(batch) > 1:  # Only a batch of small models spends a visible share in Python.
+            race("  with declaring them in Python", partial(ours, batch, True), peers)
+    summary(ratios, "5x, none under 1x")
+
+
+def listing(options: argparse.Namespace) -> None:
+    import listing as lists
+
+    def contender(job: object) -> Contender:
+        return timed(partial(job, 12))
+
+    peers = {"python-constraint2": contender(lists.python_constraint)}
+    race("list 12, lambdas (target: 100x)", contender(lists.csplab_lambdas), peers, lists.boards)
+    peers = {
+        "OR-Tools CP-SAT": contender(lists.cp_sat),
+        "OR-Tools classic": contender(lists.classic),
+    }
+    race(
+        "list 12, all-different (target: 10x)",
+        contender(lists.csplab_all_different),
+        peers,
+        lists.boards,
+    )
+
+
+def local(options: argparse.Namespace) -> None:
+    size = 3_000_000
+    rows = list(range(size))
+    if Queens(size).violations(Queens(size).min_conflicts()):
+        raise SystemExit("min_conflicts gave a wrong board")
+    shuffle = {"random.shuffle": timed(lambda: random.shuffle(rows) or rows)}
+    race("min_conflicts 3,000,000 (target: 1x)", timed(Queens(size).min_conflicts), shuffle, len)
+
+
+def measured(job: str, size: int) -> tuple[float, float]:
+    seconds, added = map(float, output_of([sys.executable, HERE / "growth.py", job, size]).split())
+    print(
+        f"{job:<22} {size:>10,} {seconds:8.3f} s {added / 1e6:8.1f} MB "
+        f"{added / size:10.0f} bytes each"
+    )
+    return seconds, added
+
+
+def growth(options: argparse.Namespace) -> None:
+    sizes = dict.fromkeys(["solve a chain", "solve a chain by MRV", "count a chain"], 10_000)
+    for job, size in (
+        sizes | dict.fromkeys(["solve queens", "min_conflicts queens"], 300_000)
+    ).items():
+        small, large = measured(job, size), measured(job, 10 * size)
+        print(
+            f"  ten times the size: {large[0] / small[0]:.1f}x the time, "
+            f"{large[1] / (small[1] or 1):.1f}x the memory"
+        )
+
+
+def large(options: argparse.Namespace) -> None:
+    for n in (19, 20):
+        measured("count queens", n)
+
+
+if __name__ == "__main__":
+    suites = {suite.__name__: suite for suite in (queens, general, listing, local, growth, large)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suites", nargs="*", help=f"any of {', '.join(suites)}; all by default")
+    parser.add_argument("--kluev", metavar="COMMAND", help="counts {n} queens on one thread")
+    arguments = parser.parse_args()
+    BUILD.mkdir(exist_ok=True)
+    for name in arguments.suites or suites:
+        print(f"\n== {name}", flush=True)
+        suites.get(name, lambda _, name=name: parser.error(f"no suite {name}"))(arguments)
