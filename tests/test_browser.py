@@ -79,7 +79,7 @@ def page(server):
         )
         page.goto(server[0])
         page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'",
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus=='idle'",
             timeout=120_000,
         )
         page.evaluate("window.jupyterapp.commands.execute('notebook:run-all-cells')")

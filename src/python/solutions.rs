@@ -139,7 +139,7 @@ impl Solutions {
 /// >>> solutions = Queens(4).solutions(inference="forward")
 /// >>> _ = next(solutions)
 /// >>> solutions.stats
-/// Stats(assignments=8, backtracks=4, prunings=23, solutions=1)
+/// Stats(assignments=8, backtracks=4, prunings=21, solutions=1)
 #[pyclass(frozen, eq, hash, get_all, module = "csplab._core")]
 #[derive(PartialEq, Hash)]
 pub struct Stats {

@@ -161,7 +161,11 @@ class QueensLook(_BoardLook):
         picture.rect(0, _AXIS, side, side, _LIGHT, stroke=svg.FAINT)
         picture.text(0, 9, "column 0, row 0", 12, svg.MUTED, anchor="start")
         picture.text(side, 9, f"column {size - 1:,}", 12, svg.MUTED, anchor="end")
-        every, dot, dots = -(-size // MAX_DOTS), max(2.0, 0.8 * side / min(size, side)), []
+        every, dot, dots = (
+            -(-size // MAX_DOTS),
+            max(2.5 if size > 1000 else 4.0, 0.8 * side / min(size, side)),
+            [],
+        )
         for column in range(0, size, every):
             x, row = (2 * column + 1) * side / (2 * size), scene.value(column)
             if row is not None:

@@ -13,7 +13,7 @@ _UNIT, _RADIUS, _SWATCH = 112, 25, 18
 
 #: Light enough for dark text, and apart in lightness, so that red and green differ for everyone.
 _PALETTE = {
-    "red": "#f0784a",
+    "red": "#f4695a",
     "green": "#a5e3b8",
     "blue": "#56a9e9",
     "yellow": "#f5ea62",

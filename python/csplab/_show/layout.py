@@ -4,6 +4,8 @@ import math
 
 Point = tuple[float, float]
 _ROUNDS = 60
+#: The least distance from a vertex to another, and to an edge.
+_SPACING, _CLEARANCE = 0.85, 0.4
 
 
 def positions(vertices: int, edges: list[tuple[int, int]]) -> list[Point]:
@@ -24,7 +26,7 @@ def positions(vertices: int, edges: list[tuple[int, int]]) -> list[Point]:
                 pulls = [(other, d) for other, d in zip(points, row) if d]
                 wanted = sum((p + d * _unit(points[v] - p)) / d**2 for p, d in pulls)
                 points[v] = wanted / sum(1 / d**2 for _, d in pulls)
-        _spread(points)
+        _spread(points, edges)
         _lay_flat(points)
     left, top = min((p.real for p in points), default=0), min((p.imag for p in points), default=0)
     return [(round(point.real - left, 2), round(point.imag - top, 2)) for point in points]
@@ -52,14 +54,29 @@ def _distances(vertices: int, edges: list[tuple[int, int]]) -> list[list[float]]
     return [[steps.get(vertex, apart) for vertex in range(vertices)] for steps in rows]
 
 
-def _spread(points: list[complex]) -> None:
-    """Pushes apart the vertices that would overlap."""
+def _spread(points: list[complex], edges: list[tuple[int, int]]) -> None:
+    """Pushes vertices off each other, and off the edges that they would seem to be on."""
+    few_edges = edges if len(edges) <= 3 * len(points) else []
     for _ in range(_ROUNDS):
-        for a in range(len(points)):
-            for b in range(a):
-                if (overlap := 0.85 - abs(points[a] - points[b])) > 0:
-                    push = _unit(points[a] - points[b]) * overlap / 2
-                    points[a], points[b] = points[a] + push, points[b] - push
+        for v in range(len(points)):
+            for a, b in few_edges:
+                # The vertex as seen along the edge: how far on, and how far to the side.
+                direction = _unit(points[b] - points[a])
+                seen = (points[v] - points[a]) / direction
+                is_beside = v not in (a, b) and 0 < seen.real < abs(points[b] - points[a])
+                if is_beside and abs(seen.imag) < _CLEARANCE:
+                    push = (
+                        direction * 1j * math.copysign(_CLEARANCE - abs(seen.imag), seen.imag) / 2
+                    )
+                    points[v], points[a], points[b] = (
+                        points[v] + push,
+                        points[a] - push / 2,
+                        points[b] - push / 2,
+                    )
+            for other in range(v):
+                if (overlap := _SPACING - abs(points[v] - points[other])) > 0:
+                    push = _unit(points[v] - points[other]) * overlap / 2
+                    points[v], points[other] = points[v] + push, points[other] - push
 
 
 def _lay_flat(points: list[complex]) -> None:

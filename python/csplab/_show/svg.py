@@ -108,7 +108,7 @@ class Picture:
                 x, self.height = 0, self.height + (28 if entries[0][1] == label else 21)
             mark(self, x + 9, self.height - 9, 18)
             self.text(x + 22, self.height - 9, label, 12, MUTED, anchor="start")
-            x += needed + 6
+            x += needed + 12
 
     def note(self, text: str, fill: str = MUTED, *, bold: bool = False) -> None:
         """Adds wrapped lines below what is there."""

@@ -57,6 +57,10 @@ class Board(Widget):
             self._draw()
 
     def close(self) -> None:
+        """Removes the widget from the page.
+
+        >>> Board(Queens(4)).close()
+        """
         if self.comm is not None:
             self._watch_cells("unregister")
         super().close()
