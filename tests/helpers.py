@@ -28,6 +28,7 @@ SAVINGS = {
     "upper case": lambda text: text.upper().encode(),
     "lower case": lambda text: text.lower().encode(),
     "no-break spaces": lambda text: text.replace(" ", "\u00a0").encode(),
+    "pasted": lambda text: f"```text\n\x1b[32m{text}\x1b[0m\n```\n".encode(),
     "no final newline": lambda text: text.rstrip().encode(),
 }
 

@@ -11,8 +11,12 @@ import time
 import nbformat
 import pytest
 
+from csplab import Queens
+
 pytestmark = pytest.mark.browser
 
+STEP = Queens(4).start().assign(0, 1)
+PICTURE = "GraphColoring([('$a$', '$b$')], 2)"
 CELLS = [
     "from csplab import *\nfrom csplab.widgets import *\nboard = Board(Queens(8))\nboard",
     "player = Player(Queens(10).trace(all_solutions=True))\nplayer",
@@ -33,6 +37,9 @@ def server(tmp_path_factory):
     """The address of a JupyterLab that has the notebook, and the folder of its kernel's file."""
     home, token = tmp_path_factory.mktemp("lab"), secrets.token_hex()
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in CELLS])
+    # A stored output, which a notebook from someone else is not trusted to show.
+    stored = nbformat.v4.new_output("display_data", STEP._repr_mimebundle_())
+    notebook.cells.append(nbformat.v4.new_code_cell(PICTURE, outputs=[stored]))
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
     nbformat.write(notebook, home / "widgets.ipynb")
     folders = {f"JUPYTER_{kind}_DIR": str(home / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
@@ -82,6 +89,9 @@ def page(server):
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus=='idle'",
             timeout=120_000,
         )
+        untrusted = page.locator(".jp-RenderedHTML")
+        expect(untrusted.locator("pre")).to_contain_text("1 Q x x x")
+        expect(untrusted.get_by_text("cannot take")).to_be_hidden()
         page.evaluate("window.jupyterapp.commands.execute('notebook:run-all-cells')")
         expect(page.locator(".csplab-widget")).to_have_count(3)
         yield page
@@ -162,3 +172,4 @@ def test_names_stay_text(page, kernel):
     assert kernel("graph.state.assignment == {evil: evil}") == "True"
     assert graph.locator("img").count() == 0
     assert page.evaluate("window.hacked") is None
+    expect(page.locator(".jp-RenderedHTML svg text", has_text="$a$")).to_be_visible()

@@ -113,6 +113,7 @@ def test_four_by_four(grid):
         (GRID.replace(ROWS[2], "?" + ROWS[2][1:]), r"line 3: '\?' is no digit"),
         (GRID.replace(ROWS[2], "O" + ROWS[2][1:]), "line 3: 'O' is too large"),
         (GRID + "".join(f"Row: {row}\n" for row in ROWS), "line 10: .* mixes words"),
+        (delimited(",", "0").replace("0", "NaN", 2), "line 1: 'NAN' is no digit"),
         ("1..5\n....\n....\n....", "line 1: '5' is too large"),
         ("1...............\n" * 16, "could be 4 x 4 puzzles or 16 x 16 rows"),
         ("just words\n", "no puzzle"),

@@ -1,5 +1,6 @@
 """Large problems work below the limits; past them, they are refused before memory is spent."""
 
+import random
 import sys
 from itertools import pairwise
 
@@ -103,3 +104,11 @@ def test_a_million_constraints():
         for step in range(1, 401, 2):
             problem.add_all_different((a, (a + step) % 10_000))
     assert problem.count() == 2
+
+
+@pytest.mark.parametrize("options", [{}, {"inference": "forward"}, {"inference": "arc"}])
+def test_a_long_table_over_wide_domains(options):
+    rng, problem = random.Random(0), problem_with("abc", range(70))
+    rows = [tuple(rng.choices(range(70), k=3)) for _ in range(20_000)]
+    problem.add_table("abc", rows)
+    assert sorted(tuple(s.to_list()) for s in problem.solutions(**options)) == sorted(set(rows))

@@ -46,10 +46,9 @@ fn random_model(seed: u64, kinds: &[usize]) -> Model {
             4 => Rule::Answers((0..tuples).map(|_| small() < 2).collect()),
             _ => {
                 let cells = scope.iter().cycle().take(tuples * scope.len());
-                Rule::Table(Arc::new(Table::new(
-                    scope.len(),
-                    cells.map(|&v| random.below(model.size(v))).collect(),
-                )))
+                let cells = cells.map(|&var| random.below(model.size(var))).collect();
+                let table = Table::new(scope.len(), cells, &mut Work::new(&mut Patient));
+                Rule::Table(Arc::new(table.unwrap()))
             }
         };
         model.add(scope, rule);

@@ -76,7 +76,7 @@ impl Filters {
     }
 
     /// Adds the filter that enforces a constraint, if its kind has one.
-    fn enforce(&mut self, model: &Model, index: usize) -> bool {
+    fn enforce(&mut self, model: &Model, index: usize, work: &mut Work) -> Result<bool> {
         let Constraint { scope, rule, .. } = &model.constraints()[index];
         let filter = match rule {
             Rule::Linear(sum) if sum.relation != Relation::NotEqual => {
@@ -86,12 +86,12 @@ impl Filters {
             }
             Rule::Table(rows) => Filter::Table(index, rows.clone()),
             Rule::Answers(all) if all.iter().filter(|&&yes| yes).count() <= MAX_SCANNED_ROWS => {
-                Filter::Table(index, Arc::new(table::from_answers(model, scope, all)))
+                Filter::Table(index, Arc::new(table::from_answers(model, scope, all, work)?))
             }
-            _ => return false,
+            _ => return Ok(false),
         };
         self.add(scope, filter);
-        true
+        Ok(true)
     }
 }
 
@@ -115,7 +115,7 @@ impl Network {
             masked.push(by_masks);
             if by_masks {
                 mask_words += words;
-            } else if scope.len() > 1 && !filters.enforce(&model, index) {
+            } else if scope.len() > 1 && !filters.enforce(&model, index, work)? {
                 for (position, &var) in scope.iter().enumerate() {
                     on_fix[var].push(Use { constraint: index, position });
                 }

@@ -46,7 +46,12 @@ pub fn prune_unsupported(
 }
 
 /// The allowed tuples among a predicate's answers.
-pub fn from_answers(model: &Model, scope: &[Var], answers: &[bool]) -> Table {
+pub fn from_answers(
+    model: &Model,
+    scope: &[Var],
+    answers: &[bool],
+    work: &mut Work,
+) -> Result<Table> {
     let mut cells = Vec::new();
     for mut index in (0..answers.len()).filter(|&index| answers[index]) {
         let start = cells.len();
@@ -56,5 +61,5 @@ pub fn from_answers(model: &Model, scope: &[Var], answers: &[bool]) -> Table {
         }
         cells[start..].reverse();
     }
-    Table::new(scope.len(), cells)
+    Table::new(scope.len(), cells, work)
 }

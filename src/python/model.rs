@@ -5,6 +5,7 @@ use std::sync::Arc;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
+use super::host::Runner;
 use crate::domain::{Value, Var};
 use crate::model::{self, Constraint, Linear, Relation, Rule, Table, Values};
 use crate::search::listing::Strategy;
@@ -63,9 +64,10 @@ impl Builder {
         Ok(())
     }
 
-    fn table(&mut self, py: Python, scope: Vec<Var>, cells: Vec<Value>) {
-        let table = py.detach(|| Table::new(scope.len(), cells));
+    fn table(&mut self, py: Python, scope: Vec<Var>, cells: Vec<Value>) -> PyResult<()> {
+        let table = Runner::default().run(py, |work| Table::new(scope.len(), cells, work))?;
         self.model.add(scope, Rule::Table(Arc::new(table)));
+        Ok(())
     }
 
     fn answers(&mut self, scope: Vec<Var>, answers: &[u8]) {

@@ -108,7 +108,7 @@ def _row(source: Source, number: int, line: str) -> _Row | None:
     if _RULE.fullmatch(line[:400].strip()):
         return None
     cells = _cells(line)
-    letters = [cell for cell in cells if cell.isalpha() and cell != "X"]
+    letters = [cell for cell in cells if cell.isalpha() and len(cell) == 1 and cell != "X"]
     is_hex = len(cells) >= 12 and all(digit(cell) is not None for cell in cells)
     is_numbering = len(cells) < 4 and any(map(str.isdigit, cells))
     # A long line with a few stray letters is a damaged puzzle, not a title.
@@ -130,6 +130,9 @@ def _cells(line: str) -> list[str]:
     for delimiter in ",;\t":
         fields = [field.strip() for field in line.split(delimiter)]
         fields = [re.sub(r"^(\d\d?)\.0$", r"\1", field) for field in fields]
+        is_mostly_digits = len(fields) >= 9 and 2 * sum(map(str.isdigit, fields)) > len(fields)
+        if is_mostly_digits and len(fields) in _LENGTHS:
+            return fields
         if len(fields) >= 4 and all(len(field) <= 2 for field in fields):
             filled = [field for field in fields if field]
             if len(fields) in _LENGTHS:

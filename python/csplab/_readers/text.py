@@ -22,6 +22,8 @@ _LOOK_ALIKES = str.maketrans(
     "------\"\"''",
     "\ufeff\u200b\u200e\u200f\u2060\u00ad\x1a",
 )
+#: A terminal's colors, and Markdown's code fences.
+_PASTED = re.compile(r"\x1b\[[0-9;]{0,20}m|^```\w*", re.MULTILINE)
 
 
 class Source:
@@ -29,7 +31,8 @@ class Source:
 
     def __init__(self, text: str, name: str = "") -> None:
         text = unicodedata.normalize("NFKC", text).translate(_LOOK_ALIKES)
-        self.text = re.sub("\r\n?|[\x85\u2028\u2029]", "\n", text)
+        text = re.sub("\r\n?|[\x85\u2028\u2029]", "\n", text)
+        self.text = _PASTED.sub("", text)
         self.name = name
 
     @classmethod

@@ -132,10 +132,17 @@ class Picture:
 
 
 def bundle(picture: Picture, text: str, note: str = "") -> dict[str, str]:
-    """What Jupyter shows. The SVG goes inline, since an image would have no hover text."""
+    """What Jupyter shows. The SVG goes inline, since an image would have no hover text.
+
+    An untrusted notebook drops the `svg` and `template` tags but keeps what is in them. The
+    picture's words then have no size, and the text board comes out instead.
+    """
     note = clip(note, 8000)
-    below = note and f'<pre style="white-space:pre-wrap;margin-top:6px">{safe(note)}</pre>'
-    return {
-        "text/html": f"<div>{picture.svg()}{below}</div>",
-        "text/plain": f"{text}\n{note}".rstrip(),
-    }
+    html = (
+        '<div class="tex2jax_ignore mathjax_ignore">'
+        f'<div style="font-size:0px;line-height:0px">{picture.svg()}</div>'
+        f"<template><pre>{safe(text[:20_000])}</pre></template>"
+        + (note and f'<pre style="white-space:pre-wrap;margin-top:6px">{safe(note)}</pre>')
+        + "</div>"
+    )
+    return {"text/html": html, "text/plain": f"{text}\n{note}".rstrip()}
