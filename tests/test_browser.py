@@ -10,7 +10,6 @@ import time
 
 import nbformat
 import pytest
-
 from csplab import Queens
 
 pytestmark = pytest.mark.browser

@@ -99,6 +99,36 @@ def test_pasted_forms_are_read_and_still_checked(write, rewrite):
         assert "diagonals were not pruned" in failure(check_trace, write(save(text)), Queens(8))
 
 
+FIRST = "pickcolumn=0, colorchoice=0\nboardstate=[0, -1, -1, -1]\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        FIRST + "undo pickcolumn=0, colorchoice=0\nboardstate=[None, None, None, None]",
+        FIRST
+        + "Backtrack from pickcolumn=0\ncolorchoice=0 failed, backtracking\nboard=[1, -1, -1, -1]",
+        FIRST + "backtracking; next pickcolumn=0, colorchoice=1\nboardstate [1, -1, -1, -1]",
+        "pickcolumn=0\ncolorchoice=0\npickcolumn=1\ncolorchoice=2\n"
+        "colorchoice=3\ncolorchoice=1\nboard=[1, -1, -1, -1]",
+        "boardstate=[1, -1, -1, -1] pickcolumn=0, colorchoice=1\nboardstate=[1, 3, "
+        "-1, -1] pickcolumn=1, colorchoice=3",
+    ],
+)
+def test_other_ways_to_tell_of_moves(text):
+    check_trace(text, Queens(4))
+    assert "line" in failure(check_trace, text + "\nThe boardstate is now [3, 3, 3, 3]", Queens(4))
+
+
+def test_domains_may_be_shown_column_by_column():
+    state = Queens(4).start()
+    lines = [
+        f"colorchoices[{column}]={rows}" for column, rows in state.assign(0, 0).domains.items()
+    ]
+    check_trace(FIRST + "\n".join(lines), state.trace)
+    assert "not shown" in failure(check_trace, FIRST + "\n".join(lines[:3]), state.trace)
+
+
 def test_the_handout_as_it_is(public_data):
     handout = public_data.parent / "handout.txt"
     check_trace(handout, lab_trace())
@@ -153,6 +183,9 @@ def test_a_trace_from_a_partial_board_passes():
         ("pickcolumn=7 colorchoice=3", lab_trace(), "move 1 should be pickcolumn=7, colorchoice=2"),
         (re.sub("colorchoices=.*", "", LAB), lab_trace(), "after move 1 were not shown"),
         ("", ROWS_ONLY, "no steps"),
+        (str(Queens(6).trace()), Queens(8), "the text is for 6 queens"),
+        ("pick 0 0\n{0: [], 1: [2, 3], 2: [1, 3], 3: [1, 2]}", Queens(4), "no move was found"),
+        (FIRST + "colorchoices [[], [0], [0], [0]]", Queens(4), "line 3: .*expected a dict"),
         (LAB.split("\n")[0], ROWS_ONLY, "no steps"),
         ("output.txt", ROWS_ONLY, r"pass Path\('output.txt'\)"),
         (

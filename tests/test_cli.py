@@ -94,6 +94,13 @@ def test_bad_input_gets_one_line_and_status_2(run, words):
     assert (status, out, err.count("\n")) == (2, "", 1)
 
 
+def test_a_wrong_trace_keeps_its_status_on_a_closed_pipe(write):
+    command = [sys.executable, "-m", "csplab", "check", write(str(lab_trace()))]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.wait() == 1
+
+
 def test_list_ends_quietly_on_a_closed_pipe():
     command = [sys.executable, "-m", "csplab", "list", "20"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:

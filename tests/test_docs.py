@@ -103,7 +103,12 @@ FULL = SUBMISSION.replace("HITS", "abs(r - row) in (0, abs(c - column))")
     ("submission", "score", "words"),
     [
         (None, 0, "NotImplementedError"),
-        (FULL, 100, "passed"),
+        ('"""csplab. Lab 4"""' + FULL, 100, "passed"),
+        (
+            SUBMISSION.replace("HITS", "r == row").replace("prune(", "own("),
+            70,
+            "no attribute 'prune'",
+        ),
         (SUBMISSION.replace("HITS", "r == row"), 100, "passed"),
         (SUBMISSION.replace("HITS", "r - row in (0, c - column)"), 50, "one diagonal direction"),
         (FULL + "def choose_column(*_):\n    while True: pass", 80, "Timeout"),
@@ -114,6 +119,7 @@ FULL = SUBMISSION.replace("HITS", "abs(r - row) in (0, abs(c - column))")
     ids=[
         "starter",
         "full",
+        "no prune",
         "rows only",
         "one diagonal",
         "endless",

@@ -30,9 +30,9 @@ def test_a_class_gets_different_questions_with_right_answers():
     exercises = [exercise(Queens(8), f"student {number}") for number in range(300)]
     assert len({tuple(one.moves) for one in exercises}) > 295
     for one in exercises[:20]:
-        check_trace(str(one.answer), Queens(8))
+        check_trace(f"{one.question}\n{one.answer}", one.answer)
         assert [(step.variable, step.value) for step in one.answer] == one.moves
-        assert "pickcolumn={}, colorchoice={}".format(*one.moves[2]) in one.question
+        assert "column {} takes row {}".format(*one.moves[2]) in one.question
 
 
 @pytest.mark.parametrize(

@@ -48,6 +48,12 @@ LAYOUTS = {
     "quoted, with an id": f'id,solution,puzzle,rating\n17,"{FULL}","{LINE}",2.5\n',
     "with a count": f"{LINE}:1:{FULL}\n",
     "with a name": f"Puzzle 7: {LINE} hard\n",
+    "numbered": f"Grid #1: {LINE}\n",
+    "numbered first": f"#1,{LINE}\n# {FULL}\n",
+    "in an address": f"https://example.org/sudoku?board={ZEROS}\n",
+    "a year as title": "2024\n" + GRID,
+    "pandas' header": "0,1,2,3,4,5,6,7,8\n" + delimited(",", "0"),
+    "a markdown table": "".join(f"| {' | '.join(row.replace('.', ' '))} |\n" for row in ROWS),
     "spaced": " ".join(LINE) + "\n",
     "sections": f"[Puzzle]\n{GRID}[State]\n{GRID.replace('.', '1')}[PencilMarks]\n,29,,1\n",
 }

@@ -55,7 +55,15 @@ def backwards(domains, column, row):
     return {c: tuple(reversed(rows)) for c, rows in right(domains, column, row).items()}
 
 
-@pytest.mark.parametrize("function", [right, in_place, from_scratch, with_numpy, backwards])
+def returns_removals(assignment, domains, column, row):
+    before = {c: list(rows) for c, rows in domains.items()}
+    domains.update(right(domains, column, assignment[column]))
+    return {c: [r for r in rows if r not in domains[c]] for c, rows in before.items()}
+
+
+@pytest.mark.parametrize(
+    "function", [returns_removals, right, in_place, from_scratch, with_numpy, backwards]
+)
 def test_right_pruning_passes_in_any_style(function):
     assert check_pruning(function, QUEENS) is None
 
@@ -83,6 +91,11 @@ def spares_the_last(domains, column, row):
 
 def forgets_to_return(domains, column, row):
     domains = right(domains, column, row)
+
+
+def fails_with_none(domains, column, row):
+    after = right(domains, column, row)
+    return None if any(domains[c] and not after[c] for c in domains if c != column) else after
 
 
 def keeps_own_column(domains, column, row):
@@ -114,6 +127,7 @@ def unguarded_remove(domains, column, row):
         (stops_early, "stopped at the first empty domain"),
         (spares_the_last, "last value was not pruned"),
         (forgets_to_return, "nothing was pruned"),
+        (fails_with_none, "no domains came back on a wipe-out"),
         (keeps_own_column, "still has its choices"),
     ],
 )

@@ -71,6 +71,23 @@ def test_a_forgotten_return_is_named(size):
         problem.solve(inference="none")
 
 
+@pytest.mark.parametrize("size", [3, 400])
+@pytest.mark.parametrize("slip", [lambda a, b: (a < b, a > 0), lambda *both: (x > 0 for x in both)])
+def test_an_answer_that_is_always_true_by_mistake_is_named(size, slip):
+    problem = problem_with("ab", range(size))
+    with pytest.raises(ModelError, match="Use `and`"):
+        problem.add_constraint(slip, "ab")
+        problem.solve()
+
+
+@pytest.mark.parametrize(
+    ("graph", "colors"), [({"WA": "NT"}, 3), ([(1, 2)], "3"), ([(1, 2)], "red,green")]
+)
+def test_a_string_that_was_hardly_meant_as_characters_warns(graph, colors):
+    with pytest.warns(UserWarning, match="each character"):
+        GraphColoring(graph, colors)
+
+
 @pytest.mark.parametrize("size", [0, 3, 400])
 def test_a_wrong_number_of_parameters_is_an_error_at_once(size):
     with pytest.raises(ModelError, match=r"parameters \(x\).* 2 variables"):
@@ -86,7 +103,7 @@ def test_a_wrong_number_of_parameters_is_an_error_at_once(size):
         (lambda p: p.solutions(variable_order="MRV"), "did you mean 'mrv'"),
         (lambda p: p.count(timelimit=3), "did you mean 'time_limit'"),
         (lambda p: p.start().solve(varible_order="mrv"), "did you mean 'variable_order'"),
-        (lambda p: p.add_linear({"Victoria": 1}, "=", 1), "did you mean"),
+        (lambda p: p.add_linear({"Victoria": 1}, "=", 1), "did you mean '=='"),
         (lambda p: p.add_linear({"Victoria": 1}, "==", 1), "needs int values"),
         (lambda p: p.add_variables(["Tasmania", "Victoria"], []), "already a variable"),
         (lambda p: p.add_table(["Victoria"], [("red", "red")]), "must have 1 values"),

@@ -2,6 +2,7 @@
 
 import ast
 import importlib
+import re
 from pathlib import Path
 
 import pytest
@@ -15,29 +16,36 @@ MOVES = [(7, 2), (0, 7), (1, 3)]
 @pytest.fixture
 def lab():
     """The submission. It is imported here so that the time-out covers that too."""
-    for node in ast.walk(ast.parse(Path(__file__).with_name("queens_lab.py").read_bytes())):
+    try:
+        tree = ast.parse(Path(__file__).with_name("queens_lab.py").read_bytes(), "queens_lab.py")
+    except SyntaxError as error:
+        pytest.fail(f"SyntaxError: {error}", pytrace=False)
+    for node in ast.walk(tree):
         # `import x`, `from x import y`, and a name given to `__import__`.
         for field in ("name", "module", "value"):
-            if str(getattr(node, field, "")).split(".")[0] == "csplab":
+            if re.fullmatch(r"csplab(\.\w+)*", str(getattr(node, field, ""))):
                 pytest.fail("queens_lab.py may not import csplab", pytrace=False)
     return importlib.import_module("queens_lab")
 
 
-def queens_as_pruned_by(lab):
-    """The board that prunes diagonals if the student tries to, and rows only if not."""
-    domains = {column: list(range(8)) for column in range(8)}
+def either_pruning(check):
+    """Passes if `check` does on a board that prunes rows only, or on one that prunes diagonals."""
+    __tracebackhide__ = True
     try:
-        result = lab.prune(domains, 3, 3)
-        after = result if isinstance(result, dict) else domains
-        rows_only = all(len(after[column]) >= 7 for column in range(8) if column != 3)
-    except Exception:  # The check itself explains that better.
-        rows_only = False
-    return Queens(8, prune_diagonals=not rows_only)
+        return check(Queens(8, prune_diagonals=False))
+    except AssertionError as failure:
+        rows_only = failure
+    try:
+        return check(Queens(8))
+    except AssertionError as failure:
+        # Explain against the kind of pruning that the student was after.
+        meant_rows_only = "diagonals were not pruned" in str(failure)
+        raise (rows_only if meant_rows_only else failure) from None
 
 
 @pytest.mark.points(30)
 def test_prune(lab):
-    check_pruning(lab.prune, queens_as_pruned_by(lab))
+    either_pruning(lambda problem: check_pruning(lab.prune, problem))
 
 
 @pytest.mark.points(20)
@@ -47,11 +55,15 @@ def test_choose_column(lab):
 
 @pytest.mark.points(20)
 def test_print_steps(lab, capsys):
-    state = queens_as_pruned_by(lab).start()
-    for move in MOVES:
-        state.assign(*move)
+    def check(problem):
+        state = problem.start()
+        for move in MOVES:
+            state.assign(*move)
+        check_trace(printed, state.trace)
+
     lab.print_steps(list(MOVES))
-    check_trace(capsys.readouterr().out, state.trace)
+    printed = capsys.readouterr().out
+    either_pruning(check)
 
 
 @pytest.mark.points(10)

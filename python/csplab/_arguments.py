@@ -64,7 +64,8 @@ def choice(thing: Any, what: str, choices: Sequence[str]) -> str:
         return str(thing)
     error = ModelError if isinstance(thing, str) else TypeError
     known = ", ".join(map(repr, choices))
-    raise error(f"{what} must be one of {known}, not {brief(thing)}{suggestion(thing, choices)}")
+    hint = suggestion("==" if str(thing) == "=" else thing, choices)
+    raise error(f"{what} must be one of {known}, not {brief(thing)}{hint}")
 
 
 def suggestion(thing: object, known: Iterable[object]) -> str:

@@ -48,7 +48,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except OSError as error:
         # Windows reports a closed pipe as an invalid argument.
         if error.errno in (errno.EPIPE, errno.EINVAL) and not error.filename:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            _close_output()
             return 0
         complaint = f"{error.filename}: {error.strerror}" if error.filename else str(error)
     except CspError as error:
@@ -223,11 +223,16 @@ def _check(options: argparse.Namespace) -> int:
     try:
         check_trace(Path(options.file), Queens(options.size, prune_diagonals=not options.rows_only))
     except AssertionError as failure:
-        print(
-            str(failure)
-            .encode(sys.stdout.encoding or "ascii", "replace")
-            .decode(sys.stdout.encoding or "ascii")
-        )
+        encoding = sys.stdout.encoding or "ascii"
+        try:
+            print(str(failure).encode(encoding, "replace").decode(encoding), flush=True)
+        except OSError:  # The verdict counts even if nobody reads the reasons.
+            _close_output()
         return 1
     print("The trace is right.")
     return 0
+
+
+def _close_output() -> None:
+    """Keeps Python from complaining of the closed pipe again when it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import product, starmap
-from types import CodeType
+from types import CodeType, GeneratorType
 from typing import Any, NoReturn
 
 from csplab import _limits
@@ -40,7 +40,7 @@ class Answers(Constraint):
 
 
 class Call(Constraint):
-    """A predicate that is called when needed. The core reads `function`, `domains`, `fail`."""
+    """A predicate that the core calls, through `function`, `domains`, `judge` and `fail`."""
 
     def __init__(self, variables: Variables, predicate: Any, names: Any, title: str) -> None:
         self.places = places = scope_of(variables, names)
@@ -68,24 +68,32 @@ class Call(Constraint):
         arguments = [labels[value] for labels, value in zip(self.domains, values)]
         try:
             answer = self.function(*arguments)
-            if answer is not None:
-                return bool(answer)
         except Exception as error:
             self.fail(arguments, error)
-        self.fail(arguments, None)
+        return self.judge(arguments, answer)
 
-    def fail(self, arguments: Sequence[Any], error: BaseException | None) -> NoReturn:
-        """Raises the predicate's own error with a note, or ours if it gave `None`."""
-        values = ", ".join(f"{name} = {brief(value)}" for name, value in zip(self.names, arguments))
-        if error is None:
+    def judge(self, arguments: Sequence[Any], answer: Any) -> bool:
+        """An answer's truth, unless it is one of those that only a slip gives."""
+        is_conditions = type(answer) is tuple and answer and all(type(a) is bool for a in answer)
+        if answer is None or is_conditions or isinstance(answer, GeneratorType):
+            advice = "Is a `return` missing?" if answer is None else "Use `and`, or all(...)."
             raise ModelError(
-                f"{self.title} returned None for {values}; it must return True or False. "
-                "Is a `return` missing?"
+                f"{self.title} returned {brief(answer)} for {self._named(arguments)}; "
+                f"it must return True or False. {advice}"
             )
+        try:
+            return bool(answer)
+        except Exception as error:
+            self.fail(arguments, error)
+
+    def fail(self, arguments: Sequence[Any], error: BaseException) -> NoReturn:
+        note = f"raised by {self.title} for {self._named(arguments)}"
         # `add_note` is new in Python 3.11.
-        notes = [*getattr(error, "__notes__", ()), f"raised by {self.title} for {values}"]
-        error.__dict__["__notes__"] = notes
+        error.__dict__["__notes__"] = [*getattr(error, "__notes__", ()), note]
         raise error
+
+    def _named(self, arguments: Sequence[Any]) -> str:
+        return ", ".join(f"{name} = {brief(value)}" for name, value in zip(self.names, arguments))
 
     def warn_if_rebound(self) -> None:
         now = dict(_captured(self.predicate)) if self.captured else {}
@@ -105,13 +113,12 @@ def from_predicate(variables: Variables, predicate: Any, names: Any, title: str)
     if 0 < math.prod(map(len, call.domains)) <= _limits.TABULATED_TUPLES:
         try:
             answers = list(starmap(call.function, product(*call.domains)))
-            table = bytes(map(bool, answers))
         except Exception:  # Search decides whether the tuple that raised ever matters.
             pass
         else:
-            if type(None) not in set(map(type, answers)):
-                return Answers(call.scope, table, title)
-            call.fail(next(t for t, a in zip(product(*call.domains), answers) if a is None), None)
+            if set(map(type, answers)) != {bool}:
+                answers = list(map(call.judge, product(*call.domains), answers))
+            return Answers(call.scope, bytes(answers), title)
     _check_parameters(call)
     call.captured = dict(_captured(predicate))
     return call

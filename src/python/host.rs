@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
+use pyo3::types::{PyBool, PyTuple};
 
 use crate::work::{self, Halt, Host, OnError, Work};
 
@@ -24,7 +24,8 @@ struct Call {
     function: Py<PyAny>,
     /// The labels of each variable's values.
     domains: Vec<Py<PyAny>>,
-    /// Raises the error for an exception, or for `None`, from the function on these arguments.
+    /// These take the arguments too: the truth of an answer that is no bool; raising an exception.
+    judge: Py<PyAny>,
     fail: Py<PyAny>,
 }
 
@@ -151,16 +152,13 @@ impl Call {
         let labels =
             self.domains.iter().zip(tuple).map(|(labels, &at)| labels.bind(py).get_item(at));
         let arguments = PyTuple::new(py, labels.collect::<PyResult<Vec<_>>>()?)?;
-        let answer = self.function.bind(py).call1(&arguments);
-        let error = match answer.and_then(|it| (!it.is_none()).then(|| it.is_truthy()).transpose())
-        {
-            Ok(Some(allowed)) => return Ok(allowed),
-            Ok(None) => None,
-            Err(error) if !error.is_instance_of::<PyException>(py) => return Err(error),
-            Err(_) if on_error == OnError::Allow => return Ok(true),
-            Err(error) => Some(error.into_value(py)),
-        };
-        self.fail.call1(py, (arguments, error)).map(|_| false)
+        match self.function.bind(py).call1(&arguments) {
+            Ok(answer) if answer.is_exact_instance_of::<PyBool>() => answer.is_truthy(),
+            Ok(answer) => self.judge.call1(py, (arguments, answer))?.is_truthy(py),
+            Err(error) if !error.is_instance_of::<PyException>(py) => Err(error),
+            Err(_) if on_error == OnError::Allow => Ok(true),
+            Err(error) => self.fail.call1(py, (arguments, error.into_value(py))).map(|_| false),
+        }
     }
 }
 

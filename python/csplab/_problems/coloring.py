@@ -48,6 +48,11 @@ class GraphColoring(Problem):
         allowed: Mapping[Any, list[int]] | None = None,
         positions: list[tuple[float, float]] | None = None,
     ) -> None:
+        if isinstance(colors, str) and (colors.isdigit() or "," in colors):
+            warn(
+                f"each character of {brief(colors)} is a color; pass an int "
+                "or a list if you meant one"
+            )
         is_count = not isinstance(plain(colors), Iterable)
         values = (
             range(integer(colors, "the number of colors", 0))
@@ -119,6 +124,11 @@ def _vertices_and_edges(graph: Any) -> tuple[list[Any], list[tuple[Any, Any]]]:
     if isinstance(graph, Mapping):
         vertices = listed(list(graph), "vertices", _limits.VARIABLES)
         for vertex, neighbors in zip(vertices, graph.values()):
+            if isinstance(neighbors, str) and len(str(vertex)) > 1 and len(neighbors) > 1:
+                warn(
+                    f"each character of {brief(neighbors)} is a neighbor of "
+                    f"{brief(vertex)}; use a list"
+                )
             edges += [
                 (vertex, other) for other in listed(neighbors, "neighbors", _limits.VARIABLES)
             ]

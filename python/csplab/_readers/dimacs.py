@@ -121,5 +121,8 @@ class _Reader:
         mismatch = f"the header says {self.claimed_edges} edges, but there are {listed}"
         # Some published files count each edge in both directions and list it in one.
         if self.is_bare or (listed < self.claimed_edges != 2 * distinct):
-            raise self.source.error(self.header_line, f"{mismatch}; is the file cut short?")
+            raise self.source.error(
+                self.header_line,
+                mismatch + "; is the file cut short?" * (listed < self.claimed_edges),
+            )
         warn(f"{self.source.place(self.header_line)}: {mismatch}")

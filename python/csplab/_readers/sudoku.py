@@ -14,10 +14,11 @@ _LENGTHS = (4, 9, 16, 81, 256)
 _BLANKS = ".0_*X\u00b7"
 _LETTERS = "ABCDEFGHIJKLMNOP"
 _BARS = re.compile("[|!+:\\[\\](){}\"'\u2500-\u257f]")
-_RULE = re.compile("[^0-9A-Z]*[-=~\u2500\u2501\u2550]{2}[^0-9A-Z]*|[-=~+| ]+")
+_RULE = re.compile("[^0-9A-Z]*[-=~\u2500\u2501\u2550]{2}[^0-9A-Z]*|[+| ]*[-=~][-=~+| ]*")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?/\d\d?/\d{2,4}")
 #: A whole puzzle with nothing between its cells, or what is left of one.
 _RUN = re.compile('[0-9A-P.X_*\u00b7]{40,}|(?<![^ ,;:\t"])[0-4.X_*]{16}(?![^ ,;:\t"])')
+_WORDS_AND_ROW = re.compile(r"[A-Z]{3}.*(?:[0-9._*] ?){9}|(?:[0-9._*] ?){9}.*[A-Z]{3}")
 
 
 class _Row(NamedTuple):
@@ -43,7 +44,9 @@ def puzzles(source: Source) -> list[list[int]]:
     for (width, whole), group in groupby(
         _rows(source), lambda r: (len(r.cells), r.is_whole_puzzle)
     ):
-        rows = list(group)
+        rows = _without_heading(list(group))
+        if not rows:
+            continue
         if width and (whole or _are_small_puzzles(source, rows)):
             found += [_puzzle(source, [row]) for row in rows]
         elif width:
@@ -59,12 +62,27 @@ def puzzles(source: Source) -> list[list[int]]:
     return found
 
 
+def _without_heading(rows: list[_Row]) -> list[_Row]:
+    """Drops a year, and the numbered header that pandas writes above a grid."""
+    cells = rows[0].cells
+    is_year = len(rows) == 1 and re.fullmatch(r"(19|20)\d\d", "".join(cells))
+    if cells == list(map(str, range(len(cells)))) and len(rows) % (len(cells) + 1) == 0:
+        return [row for at, row in enumerate(rows) if at % (len(cells) + 1) or row.cells != cells]
+    return [] if is_year else rows
+
+
 def _lines(source: Source) -> Iterator[tuple[int, str]]:
     """The lines in upper case, without comments and the sections that are not the puzzle."""
     has_sections = re.search(r"(?im)^\s*\[puzzle\]\s*$", source.text)
     skipping = False
     for number, line in source.lines():
-        line = re.split("#|//|^ *[%;] ", line.upper(), maxsplit=1)[0]
+        line = line.upper()
+        text = re.split("#|(?<!:)//|^ *[%;] ", line, maxsplit=1)[0]
+        # In "Grid #1: ..." or "#1 ...", the sign only numbers the puzzle that follows.
+        numbers_a_puzzle = re.match(r"#\d{1,9}\b", line[len(text) :]) and _RUN.search(
+            line, len(text)
+        )
+        line = line.replace("#", " ") if numbers_a_puzzle else text
         if has_sections and re.fullmatch(r"\s*\[[A-Z ]+\]\s*", line):
             skipping = line.strip() != "[PUZZLE]"
         if not skipping:
@@ -74,16 +92,14 @@ def _lines(source: Source) -> Iterator[tuple[int, str]]:
 def _rows(source: Source) -> list[_Row]:
     lines = list(_lines(source))
     rows = [row for number, line in lines if (row := _row(source, number, line))]
-    for (number, line), (_, after) in zip(lines, lines[1:]):  # noqa: RUF007
-        if all(
-            re.search(r"[A-Z]{3}.*(?:[0-9._*] ?){9}|(?:[0-9._*] ?){9}.*[A-Z]{3}", text[:200])
-            for text in (line, after)
-        ):
-            titles = {row.line for row in rows if not row.cells}
-            if {number, number + 1} <= titles:
-                raise source.error(
-                    number, "this line mixes words and a row of cells; keep only the cells"
-                )
+    titles = {row.line for row in rows if not row.cells}
+    mixed = {
+        number for number, line in lines if number in titles and _WORDS_AND_ROW.search(line[:200])
+    }
+    if labelled := [number for number in mixed if number + 1 in mixed]:
+        raise source.error(
+            min(labelled), "this line mixes words and a row of cells; keep only the cells"
+        )
     # A line of nothing but "_", "*" or empty fields is a row only where puzzles use that blank.
     filled = [row for row in rows if any(map(digit, row.cells))]
     used = {cell for row in filled for cell in row.cells}
@@ -126,6 +142,9 @@ def _row(source: Source, number: int, line: str) -> _Row | None:
 
 
 def _cells(line: str) -> list[str]:
+    table = [field.strip() for field in line.strip().split("|")[1:-1]]
+    if len(table) in SIDES[1:] and all(len(field) <= 2 for field in table):
+        return table
     line = _BARS.sub(" ", line)
     for delimiter in ",;\t":
         fields = [field.strip() for field in line.split(delimiter)]

@@ -111,35 +111,29 @@ class Student:
         name = getattr(function, "__name__", "")
         self.name = name if name.isidentifier() else "function"
         try:
-            self.wants_assignment = "assignment" in inspect.signature(function).parameters
+            parameters = inspect.signature(function).parameters
         except (TypeError, ValueError):
-            self.wants_assignment = False
+            parameters = inspect.Signature().parameters
+        #: Where `assignment` comes among the parameters, if it does.
+        self.assignment_at = (
+            list(parameters).index("assignment") if "assignment" in parameters else None
+        )
 
     def call(
-        self, state: State, *arguments: Any, assignment: Any = None
+        self, state: State, *arguments: Any, move: Move | None = None
     ) -> tuple[Any, dict[Any, Any]]:
         """The result, and the domains that the function was given and may have changed."""
         domains = dict(state.domains.items())
-        named = (
-            {"assignment": dict(state.assignment.items()) | (assignment or {})}
-            if self.wants_assignment
-            else {}
-        )
-        given, setup = repr(domains), ""
-        if len(given) > MAX_CALL_LENGTH:
-            inference, moves = (
-                state._origin()[1],
-                [(step.variable, step.value) for step in state.trace],
-            )
-            setup = (
-                f"state = problem.start(inference={inference!r})\n    for move in "
-                f"{moves}: state.assign(*move)\n    "
-            )
-            given = "dict(state.domains)"
-        rest = [*map(repr, arguments), *(f"{key}={value!r}" for key, value in named.items())]
-        self.again = f"To repeat it:\n    {setup}{self.name}({', '.join([given, *rest])})"
+        given, named = [domains, *arguments], {}
+        if self.assignment_at is not None:
+            assignment = dict([*state.assignment.items(), *([move] if move else [])])
+            if self.assignment_at < len(given):
+                given.insert(self.assignment_at, assignment)
+            else:
+                named["assignment"] = assignment
+        self.again = self._written(state, given, named, domains)
         try:
-            result = self.function(domains, *arguments, **named)
+            result = self.function(*given, **named)
             # One item past the longest right answer is enough to show that a generator is wrong.
             if isinstance(result, Iterator):
                 result = [
@@ -154,6 +148,17 @@ class Student:
             where = [f"in {f.name}, line {f.lineno}: {f.line or '?'}" for f in frames[-2:]]
             raise self.failure(f"raised {type(error).__name__}: {error}", state, where) from None
         return result, domains
+
+    def _written(self, state: State, given: list[Any], named: dict[str, Any], domains: Any) -> str:
+        words, lines = list(map(repr, given)), ["To repeat it:"]
+        at = next(at for at, argument in enumerate(given) if argument is domains)
+        if len(words[at]) > MAX_CALL_LENGTH:
+            words[at] = "dict(state.domains)"
+            moves = [(step.variable, step.value) for step in state.trace]
+            lines.append(f"state = problem.start(inference={state._origin()[1]!r})")
+            lines.append(f"for move in {moves}: state.assign(*move)")
+        words += [f"{name}={value!r}" for name, value in named.items()]
+        return "\n    ".join([*lines, f"{self.name}({', '.join(words)})"])
 
     def failure(
         self, what: str, state: State, details: Any = (), hints: Any = ()

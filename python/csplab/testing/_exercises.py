@@ -68,21 +68,19 @@ def _played(problem: Problem, moves: list[Move]) -> Trace:
 
 
 def _question(problem: Problem, answer: Trace) -> str:
+    """The moves are not in the lab's notation, so that a filled-in sheet can be checked whole."""
+    pruning, asked = "", "every variable's remaining values"
     if problem._definition.uses_lab_notation():
-        pruning = "rows and diagonals" if problem._definition.prunes_fully() else "rows only"
-        moves = [f"pickcolumn={step.variable}, colorchoice={step.value}" for step in answer]
-        opening = f"Start from this board, and prune {pruning} by forward checking."
-        asked = "the boardstate, the colorchoices and the columns to choose from"
-    else:
-        moves = [transcript.move(step) for step in answer]
-        opening, asked = (
-            "Start from here, and prune by forward checking.",
-            "every variable's remaining values",
-        )
-    steps = [f"  {number}. {move}" for number, move in enumerate(moves, 1)]
-    closing = f"After each move, write down {asked}. Is any domain wiped out?"
+        pruning = " rows and diagonals" if problem._definition.prunes_fully() else " rows only"
+        asked = "its pickcolumn and colorchoice, the boardstate and the colorchoices, as in the lab"
+    moves = [f"  {number}. {transcript.move(step)}" for number, step in enumerate(answer, 1)]
     return "\n".join(
-        [opening, "", str(problem), "", "Make these moves in order:", *steps, "", closing]
+        [
+            f"Start from here, and prune{pruning} by forward checking.\n\n{problem}\n",
+            "Make these moves in order:",
+            *moves,
+            f"\nAfter each move, write down {asked}.",
+        ]
     )
 
 

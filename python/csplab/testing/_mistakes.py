@@ -25,6 +25,7 @@ LATER_ONLY = (
 )
 EARLIER_ONLY = "only earlier {kind}s were pruned. Prune the later ones too."
 NOTHING = "nothing was pruned. If you build new domains, return them."
+GIVES_UP = "no domains came back on a wipe-out. Return them then too, with the empty one."
 WHILE_ITERATING = (
     "removing from a list while iterating over it skips the item after each one removed. "
     "Loop over a copy, or build a new list."

@@ -9,18 +9,20 @@ from csplab._readers.text import Source
 
 _SPACE = r"[ \t_-]{0,9}"
 _IS = r"""["']?[ \t]{0,40}[=:]+[ \t]*"""
+#: A few words may stand between a label and its list, as in "boardstate is now [".
+_IS_LIST = rf"(?:[a-z0-9 ]{{0,24}}(?:{_IS})?(?=\[)|{_IS})"
 _CHOICE = f"colou?r{_SPACE}choice"
 _LABELS = re.compile(
     rf"""(?<![a-z])(?:
         (?P<column> pick{_SPACE}col(?:umn)? ) {_IS}
       | (?P<row> {_CHOICE} ) {_IS}
       | (?P<choices> {_CHOICE}s {_SPACE}
-          (?:for{_SPACE}col(?:umn)?{_SPACE}|\[) (?P<of>\d{{1,9}}) \]? ) {_IS}
-      | (?P<domains> {_CHOICE}s ) {_IS}
+          (?:for{_SPACE}col(?:umn)?{_SPACE}|\[) (?P<of>\d{{1,9}}) \]? ) {_IS_LIST}
+      | (?P<domains> {_CHOICE}s ) (?:{_IS} | [ ]*(?=\[\[))
       | (?P<start> start{_SPACE}board ) {_IS}
-      | (?P<board> board{_SPACE}state {_IS} | board {_IS} (?=\s*[\[(]\s*-?\d) )
-      | (?P<columns> (?:columns{_SPACE}to{_SPACE}choose{_SPACE}from
-          | unassigned(?:{_SPACE}columns)?) ) {_IS}
+      | (?P<board> board{_SPACE}state {_IS_LIST} | board {_IS} (?=\s*[\[(]\s*-?\d) )
+      | (?P<columns> columns{_SPACE}to{_SPACE}choose{_SPACE}from {_IS_LIST}
+          | unassigned(?:{_SPACE}columns)? {_IS} )
       | (?P<backtrack> backtrack | undo )
     ) | (?P<brace> \{{ (?=\s*["']?-?\d+["']?\s*:) )""",
     re.IGNORECASE | re.VERBOSE,
@@ -30,6 +32,7 @@ _NUMPY_INT = re.compile(r"(?i)\b(?:np\.|numpy\.)?u?int(?:\d\d?|p)\((-?\d+)\)")
 _WRAPPER = re.compile(r"(?i)(?:array|set|frozenset|deque|list|tuple|dict_keys)\(")
 _DICT_WRAPPER = re.compile(r"(?i)(?:defaultdict|OrderedDict)\([^{\n]{0,80}(?=\{)")
 _RANGE = re.compile(r"(?i)range\((\d{1,4}),\s*(\d{1,4})\)")
+_NONE = re.compile(r"(?i)none\b")
 _GAP = re.compile(r"[\s,]*")
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 
@@ -38,7 +41,7 @@ _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 class Entry:
     """One thing that the text says.
 
-    `kind` is "move", "board", "start", "domains", "columns", "choices" or "backtrack".
+    `kind` is the name of a group in `_LABELS`, or "move" for a column and a row together.
     """
 
     kind: str
@@ -47,61 +50,26 @@ class Entry:
     row: int = -1
     numbers: list[int] = field(default_factory=list)
     domains: dict[int, list[int]] = field(default_factory=dict)
+    #: Why its value cannot be read, if it cannot.
+    complaint: str = ""
 
 
 class _UnreadableError(Exception):
     pass
 
 
-def read(source: Source) -> list[Entry]:
-    """The entries from the first domains or move on. An unreadable one is an `AssertionError`."""
-    __tracebackhide__ = True
+def scan(source: Source) -> list[Entry]:
     if nest := re.search(r"(?:[\[({] ?){100}", source.text):
-        raise source.error(
-            source.text.count("\n", 0, nest.start()) + 1, "brackets are nested too deeply"
-        )
-    scanned = list(_Scanner(_NUMPY_INT.sub(r"\1", source.text)).entries())
-    entries: list[Entry] = []
-    half: Entry | None = None
-    for entry, complaint in scanned[_opening([entry for entry, _ in scanned]) :]:
-        if complaint:
-            raise AssertionError(f"{source.place(entry.line)}: {complaint}")
-        if entry.kind not in ("column", "row"):
-            entries.append(entry)
-        elif half is None:
-            half = entry
-        elif half.kind != entry.kind:
-            column, row = (half, entry) if half.kind == "column" else (entry, half)
-            entries.append(Entry("move", entry.line, column.numbers[0], row.numbers[0]))
-            half = None
-        else:
-            break
-    if half is not None:
-        has, lacks = ("pickcolumn", "colorchoice")[:: 1 if half.kind == "column" else -1]
-        raise AssertionError(f"{source.place(half.line)}: this {has} has no {lacks} to go with it")
-    return entries
-
-
-def _opening(entries: list[Entry]) -> int:
-    """Where the trace begins. Earlier boards only illustrate, unless the first domains fit one."""
-    kinds = [entry.kind for entry in entries]
-    first = next(
-        (i for i, kind in enumerate(kinds) if kind in ("domains", "column", "row", "start")), 0
-    )
-    boards = [i for i in range(first) if kinds[i] == "board"]
-    if boards and kinds[first] == "domains":
-        queens = [column for column, row in enumerate(entries[boards[-1]].numbers) if row >= 0]
-        if queens and all(len(entries[first].domains.get(column, ())) <= 1 for column in queens):
-            return boards[-1]
-    return first
+        line = source.text.count("\n", 0, nest.start()) + 1
+        raise source.error(line, "brackets are nested too deeply")
+    return list(_Scanner(_NUMPY_INT.sub(r"\1", source.text)).entries())
 
 
 class _Scanner:
     def __init__(self, text: str) -> None:
         self.text, self.at = text, 0
 
-    def entries(self) -> Iterator[tuple[Entry, str]]:
-        """Each entry, with a complaint if its value cannot be read."""
+    def entries(self) -> Iterator[Entry]:
         line, counted = 1, 0
         while label := _LABELS.search(self.text, self.at):
             line += self.text.count("\n", counted, label.start())
@@ -110,26 +78,27 @@ class _Scanner:
             entry, start = Entry("domains" if kind == "brace" else kind, line), self.at
             try:
                 if self._fill(entry, label):
-                    yield entry, ""
+                    yield entry
             except _UnreadableError as expected:
                 entry.line += self.text.count("\n", counted, self.at)
                 found = self.text[self.at : self.at + 30].split("\n")[0]
                 what = "a dict of domains" if entry.kind == "domains" else brief(label[0].strip())
-                yield (
-                    entry,
-                    f"cannot read {what}: expected {expected}, but found "
-                    f"{brief(found) if found else 'nothing'}",
-                )
+                found = brief(found) if found else "nothing"
+                entry.complaint = f"cannot read {what}: expected {expected}, but found {found}"
+                yield entry
                 self.at = max(self.at, start + 1)
 
     def _fill(self, entry: Entry, label: re.Match[str]) -> bool:
         """Reads the value after a label; false if it turns out to be no entry."""
-        if entry.kind in ("column", "row"):
-            entry.numbers = [self._number()]
+        if entry.kind == "column":
+            entry.column = self._number()
+        elif entry.kind == "row":
+            entry.row = self._number()
         elif entry.kind == "domains":
             return self._domains(entry, is_labelled=not label["brace"])
         elif entry.kind != "backtrack":
-            entry.column, entry.numbers = int(label["of"] or -1), self._numbers()
+            is_board = entry.kind in ("board", "start")
+            entry.column, entry.numbers = int(label["of"] or -1), self._numbers(is_board)
         return True
 
     def _match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
@@ -151,14 +120,14 @@ class _Scanner:
             raise _UnreadableError("a whole number")
         return int(number[0])
 
-    def _numbers(self) -> list[int]:
+    def _numbers(self, is_board: bool = False) -> list[int]:
         self._match(_GAP)
         if span := self._match(_RANGE):
             return list(range(int(span[1]), int(span[2])))
         is_wrapped, numbers = self._match(_WRAPPER), []
         if opener := self._take("[({"):
             while not self._take(_CLOSERS[opener]):
-                numbers.append(self._number())
+                numbers.append(-1 if is_board and self._match(_NONE) else self._number())
         elif not is_wrapped:
             raise _UnreadableError("a list of numbers")
         if is_wrapped and not self._match(re.compile(r"(?i)(?:,\s*dtype=\w+)?\)")):
@@ -171,6 +140,8 @@ class _Scanner:
         ahead = self.text[self.at : self.at + 4000]
         if re.match(r"\{\s*\}", ahead):
             return bool(self._take("{") and self._take("}"))
+        if re.match(r"\[\s*\[", ahead):
+            raise _UnreadableError("a dict like {0: [1, 2], 1: []}")
         if is_labelled and not re.match(r"\{[^,}]*:", ahead):
             self._numbers()  # A list that names no column says nothing to check.
             return False

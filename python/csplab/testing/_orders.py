@@ -46,7 +46,8 @@ def check_variable_order(
             is_assigned = chosen in list(state.assignment)
             hint = (
                 "an assigned variable's domain is [], so it looks smallest. "
-                "Choose from `unassigned`."
+                "Choose from `unassigned`, "
+                "and return the variable, not its place in that list."
             )
             what = (
                 f"returned {brief(chosen)}, which is not one of the unassigned "

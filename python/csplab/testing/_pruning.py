@@ -11,7 +11,7 @@ from csplab._errors import CspError
 from csplab._problem import Problem
 from csplab.testing import _cases, _mistakes
 from csplab.testing._cases import Case, Move, Student
-from csplab.testing._differences import Plain, differences, tidied
+from csplab.testing._differences import Plain, agree, differences, tidied
 
 __tracebackhide__ = True
 
@@ -36,9 +36,16 @@ def check_pruning(
     cases = [Case(moves[:-1], moves[-1]) for moves in _cases.positions(origin)]
 
     def attempt(state: State, move: Move) -> Plain:
-        result, domains = student.call(state, *move, assignment=dict([move]))
+        result, domains = student.call(state, *move, move=move)
         state.assign(*move)
-        return tidied(_plain_domains(student, state, result, domains), state)
+        got = tidied(_plain_domains(student, state, result, domains), state)
+        if isinstance(result, Mapping) and result is not domains and differences(got, state):
+            # It may have pruned in place, and returned what it removed so as to undo that later.
+            with suppress(AssertionError):
+                in_place = tidied(_plain_domains(student, state, None, domains), state)
+                if not differences(in_place, state) and _are_removals(got, state):
+                    return in_place
+        return got
 
     def likely_mistakes() -> list[str]:
         votes: Counter[str] = Counter()
@@ -66,9 +73,17 @@ def check_pruning(
     except _WrongDomainsError as wrong:
         state, move, details, again = wrong.args
         hints, student.again = likely_mistakes(), again
+        if hints == [_mistakes.NOTHING] and state.wiped_out:
+            hints = [_mistakes.GIVES_UP]
         raise student.failure(
             f"gives the wrong domains for the move {move!r}.", state, details, hints
         ) from None
+
+
+def _are_removals(got: Plain, state: State) -> bool:
+    step = state.trace[-1]
+    removed = {name: values for name, values in got.items() if values and name != step.variable}
+    return agree(removed, step.pruned)
 
 
 class _WrongDomainsError(AssertionError):

@@ -11,7 +11,7 @@ from csplab._options import TEXTBOOK
 from csplab._problem import Problem
 from csplab._readers.text import Source
 from csplab._trace import Trace
-from csplab.testing import _mistakes, _notation
+from csplab.testing import _entries, _mistakes
 from csplab.testing._differences import differences, report, tidied
 from csplab.testing._notation import Entry
 
@@ -44,7 +44,7 @@ def check_trace(
         definition.start(givens, inference),
         expected if isinstance(expected, Trace) else None,
     )
-    replay.run(_notation.read(source))
+    replay.run(_entries.read(source))
 
 
 class _Replay:
@@ -57,6 +57,8 @@ class _Replay:
         self.made = 0
         #: What the last move has not shown yet: its "board", its "domains".
         self.owed: set[str] = set()
+        #: The columns whose own choices have been shown since the last move.
+        self.columns_shown: set[int] = set()
         #: An attacked pick, which must be abandoned, its error, and whether it is on the board.
         self.attacked: tuple[Entry, AssertionError, bool] | None = None
         self.last_pick: Entry | None = None
@@ -65,11 +67,10 @@ class _Replay:
         self.given_back: set[tuple[int, int]] = set()
 
     def run(self, entries: list[Entry]) -> None:
-        next_boards: list[Entry | None] = [None]
-        for entry in reversed(entries):
-            next_boards.append(entry if entry.kind == "board" else next_boards[-1])
-        for entry, next_board in zip(entries, reversed(next_boards)):
-            if entry.kind == "move":
+        for entry, next_board in zip(entries, _entries.next_boards(entries)):
+            if entry.kind == "move or undo" and self._is_standing(entry):
+                self._take_back(entry)
+            elif entry.kind in ("move", "move or undo"):
                 self._pick(entry, next_board)
             elif entry.kind == "board":
                 self._board(entry)
@@ -97,6 +98,16 @@ class _Replay:
             self.state = self.state._definition.start(list(givens.items()), self.state._origin()[1])
         except CspError as error:
             raise self._fail(entry, str(error)) from None
+
+    def _is_standing(self, entry: Entry) -> bool:
+        attacked = [(self.attacked[0].column, self.attacked[0].row)] if self.attacked else []
+        return (entry.column, entry.row) in [*attacked, *(move[1:] for move in self.path)]
+
+    def _take_back(self, entry: Entry) -> None:
+        columns, self.attacked = [column for _, column, _ in self.path], None
+        self._undo_to(
+            columns.index(entry.column) if entry.column in columns else len(columns), entry
+        )
 
     def _pick(self, entry: Entry, next_board: Entry | None) -> None:
         self.is_retry = self.last_pick is not None and self.last_pick.column == entry.column
@@ -142,7 +153,7 @@ class _Replay:
                 )
         self.path.append((self.state._after(self.state._length()), column, row))
         self.state.assign(column, row)
-        self.made += 1
+        self.made, self.columns_shown = self.made + 1, set()
         self.owed = {"domains"} if is_on_board else {"domains", "board"}
 
     def _check_shown_domains(self, entry: Entry) -> None:
@@ -228,7 +239,8 @@ class _Replay:
             what = "colorchoices" if entry.kind != "columns" else "columns to choose from"
             hints = self._domain_hints(entry) if entry.kind == "domains" else []
             raise self._fail(entry, f"the {what} are wrong.", mismatch, hints)
-        if entry.kind == "domains":
+        self.columns_shown.add(entry.column)
+        if entry.kind == "domains" or self.columns_shown.issuperset(self.state.unassigned):
             self.owed.discard("domains")
             self.attacked = None
 
@@ -266,6 +278,19 @@ class _Replay:
 
     def _domain_hints(self, entry: Entry) -> list[str]:
         got, right = tidied(entry.domains, self.state), self.state.domains
+        size = len(entry.domains)
+        if size != self.size and all(
+            sorted(rows) == [*range(size)] for rows in entry.domains.values()
+        ):
+            return [
+                f"the text is for {size} queens, not {self.size}. From a shell, use --size {size}."
+            ]
+        if not self.made and any(len(got.get(column, ())) <= 1 for column in right):
+            return [
+                "no move was found before this line. Print one like 'pickcolumn=7, colorchoice=2'."
+            ]
+        if self.given_back and any(got.get(column) for column in self.state.assignment):
+            return ["a queen was left on the board after backtracking."]
         lost = {(c, r) for c, rows in right.items() for r in rows if r not in got.get(c, ())}
         if lost and lost <= self.given_back:
             return [_mistakes.NOT_RESTORED]
