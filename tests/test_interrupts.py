@@ -154,6 +154,13 @@ def test_objects_shared_between_threads_work_or_say_so():
     assert len(set(found)) == len(found) == QUEENS[13]
 
 
+def test_threads_can_read_one_trace():
+    trace = Queens(300).trace(max_steps=200)
+    with ThreadPoolExecutor(2) as pool:
+        sizes = list(pool.map(lambda index: len(trace[index].assignment), [0, -1] * 10))
+    assert sizes == [1, len(trace[-1].assignment)] * 10
+
+
 def test_a_predicate_may_call_back_into_its_problem_but_not_its_iterator():
     def meddle(a, b):
         problem.add_variable(next(names), [0])

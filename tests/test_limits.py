@@ -112,3 +112,22 @@ def test_a_long_table_over_wide_domains(options):
     rows = [tuple(rng.choices(range(70), k=3)) for _ in range(20_000)]
     problem.add_table("abc", rows)
     assert sorted(tuple(s.to_list()) for s in problem.solutions(**options)) == sorted(set(rows))
+
+
+@pytest.mark.parametrize("options", [{}, {"inference": "forward"}])
+def test_many_wide_domains_are_tried_in_batches(options):
+    problem = problem_with(range(200), range(10**6))
+    for a, b in pairwise(range(200)):
+        problem.add_linear({a: 1, b: -1}, "<", 0)
+    assert problem.violations(problem.solve(**options)) == []
+
+
+@pytest.mark.parametrize("size", [255, 256, 257, 512, 700])
+@pytest.mark.parametrize(
+    "options", [{}, {"value_order": "static"}, {"value_order": "lcv"}, {"value_order": "random"}]
+)
+def test_no_value_is_lost_between_batches(size, options):
+    problem = problem_with("abc", range(size))
+    problem.add_linear({"a": 1, "b": -1}, "==", 0)
+    problem.add_linear({"b": 1, "c": 1}, "==", size - 1)
+    assert sorted(solution["a"] for solution in problem.solutions(**options)) == list(range(size))

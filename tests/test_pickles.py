@@ -96,6 +96,10 @@ class Timetable(Problem):
         self.add_variables("ab", range(400))
         self.add_constraint(self.apart, "ab")
 
+    def add_variables(self, names, values):
+        self.groups = [*getattr(self, "groups", []), names, self.gap]
+        super().add_variables(names, values)
+
     def apart(self, a, b):
         return a - b == self.gap
 
@@ -113,6 +117,11 @@ def test_subclasses_errors_and_results(way):
         Queens(4).solutions().stats,
     ):
         assert way(result) == result
+
+
+def test_solutions_pickled_together_share_their_problem():
+    first, second = pickle.loads(pickle.dumps(list(Queens(4).solutions())))
+    assert first._definition is second._definition
 
 
 def test_solutions_pickle_even_if_a_predicate_does_not():

@@ -48,10 +48,10 @@ def test_large_sums_are_right_or_refused(options, power):
 
 def test_equal_values_clash_whatever_their_type():
     problem = Problem()
-    problem.add_variable("a", [1, "x", 2**80, 0.5, (1, 2), None])
+    problem.add_variable("a", [1, "x", 2**80, 0.5, (1, 2), 2 + 0j])
     problem.add_variable("b", [1.0, "y", 2**80, Fraction(1, 2), (1, 2), 2])
     problem.add_all_different("ab")
-    assert problem.count() == 36 - 4
+    assert problem.count() == 36 - 5
 
 
 def test_a_repeated_variable_gets_one_value():
@@ -181,6 +181,38 @@ def test_an_unguarded_error_passes_through_with_a_note(options):
     with pytest.raises(ZeroDivisionError):
         state.assign("y", 0)
     assert state.assignment == {"x": 1}
+
+
+@pytest.mark.parametrize("size", [3, 400])
+@pytest.mark.parametrize("search", [Problem.solve, Problem.count, lambda p: list(p.solutions())])
+def test_stop_iteration_in_a_predicate_is_not_taken_for_the_end(size, search):
+    problem = problem_with("ab", range(size))
+    problem.add_constraint(lambda a, b: next(x for x in [0, 1] if x == a) < b - size, "ab")
+    with pytest.raises(RuntimeError, match="StopIteration"):
+        search(problem)
+
+
+@pytest.mark.parametrize("size", [3, 400])
+def test_an_alarm_inside_a_predicate_is_not_swallowed(size):
+    def never(a, b):
+        if alarms:
+            raise alarms.pop()
+        return False
+
+    alarms, problem = [TimeoutError()], problem_with("ab", range(size))
+    with pytest.raises(TimeoutError):
+        problem.add_constraint(never, "ab")
+        problem.solve(inference="forward")
+
+
+def test_a_predicate_that_changes_its_answer_is_named():
+    def once(a, b):
+        return (a, b) not in asked and not asked.add((a, b))
+
+    asked, problem = set(), problem_with("ab", range(400))
+    problem.add_constraint(once, "ab")
+    with pytest.raises(ModelError, match="must be pure"):
+        problem.solve(inference="forward")
 
 
 def test_searches_and_changes_do_not_affect_each_other():

@@ -55,7 +55,7 @@ class Ledger:
             return
         import json
 
-        (runs, solutions), draft = self._done, f"{self._path}.{os.getpid()}.tmp"
+        (runs, solutions), draft = self._done, f"{self._path}.{os.urandom(4).hex()}.tmp"
         record = {"format": FORMAT, "version": VERSION, "problem": "queens", "size": self.size}
         record |= {"parts": self.parts, "done": runs, "solutions": solutions}
         try:

@@ -1,6 +1,6 @@
 """Hands variables to the core, with a number for every value."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 from csplab import _core, _limits
@@ -10,29 +10,35 @@ from csplab._variables import Labels, Variables, whole_number
 class Compiler:
     """Equal values get equal numbers: an int its own, anything else one that no int here has."""
 
-    def __init__(self, variables: Variables) -> None:
+    def __init__(self, variables: Variables, check_time: Callable[[], None]) -> None:
         variables.check_pairs()
-        self.variables = variables
         self.builder = _core.Builder()
         #: The predicates that the core calls, by number.
         self.calls: list[Any] = []
         self._invented: dict[Hashable, int] = {}
-        domains = variables.domains()
-        own = {domain: _own_numbers(domain) for domain in dict.fromkeys(domains)}
-        tops = (max((n for n in numbers if n is not None), default=-1) for numbers in own.values())
-        self._first_free = max(tops, default=-1) + 1
-        ids = {
-            domain: self.builder.domain(
-                [self.invented(item) if n is None else n for item, n in zip(domain.items, numbers)]
+        self._first_free = 0
+        domains, ids, mixed = variables.domains(), {}, {}
+        for domain in dict.fromkeys(domains):
+            if domain.largest_int is not None and domain.largest_int < _limits.NUMBER:
+                ids[domain] = self.builder.domain(domain.items)
+                self._first_free = max(self._first_free, domain.largest_int + 1)
+            else:
+                mixed[domain] = numbers = _own_numbers(domain)
+                self._first_free = max(
+                    [self._first_free, *(n + 1 for n in numbers if n is not None)]
+                )
+            check_time()
+        for domain, numbers in mixed.items():
+            pairs = zip(domain.items, numbers)
+            ids[domain] = self.builder.domain(
+                [self.invented(item) if n is None else n for item, n in pairs]
             )
-            for domain, numbers in own.items()
-        }
         self.builder.variables(list(map(ids.__getitem__, domains)))
 
     def invented(self, label: Hashable) -> int:
         return self._invented.setdefault(label, self._first_free + len(self._invented))
 
 
-def _own_numbers(domain: Labels) -> list[int | None]:
-    wholes = (item if type(item) is int else whole_number(item) for item in domain.items)
+def _own_numbers(domain: Labels) -> Sequence[int | None]:
+    wholes = (None if type(item) is str else whole_number(item) for item in domain.items)
     return [n if n is not None and abs(n) < _limits.NUMBER else None for n in wholes]

@@ -60,17 +60,16 @@ def spelled(variables: Variables, scope: Sequence[int]) -> str:
 
 
 def _largest_ints(variables: Variables, scope: Sequence[int], need: str) -> list[int]:
-    largest: dict[object, int] = {}
+    largest = []
     for var in scope:
         domain = variables.domain(var)
-        if domain not in largest:
-            if (size := domain.largest_int()) is None:
-                raise ModelError(
-                    f"{need} int values, but those of {brief(variables.names[var])} are {domain}; "
-                    "use add_constraint for others"
-                )
-            largest[domain] = size
-    return [largest[variables.domain(var)] for var in scope]
+        if domain.largest_int is None:
+            raise ModelError(
+                f"{need} int values, but those of {brief(variables.names[var])} are {domain}; "
+                "use add_constraint for others"
+            )
+        largest.append(domain.largest_int)
+    return largest
 
 
 def _check_range(reach: int) -> None:

@@ -26,6 +26,8 @@ class Declaration:
         self.givens: dict[int, int] = {}
         self.ready_variables = self.ready_constraints = self._places = 0
         self.calls: list[Call] = []
+        #: What was pickled of it, kept so that many solutions share one copy in a pickle.
+        self.recipes: dict[bool, dict[str, Any]] = {}
         self._model: _core.Model | None = None
 
     def mark_ready_made(self, **arguments: Any) -> None:
@@ -48,16 +50,16 @@ class Declaration:
     def copy(self: D) -> D:
         twin = copy.copy(self)
         twin.variables, twin.constraints = self.variables.copy(), self.constraints.copy()
+        twin.recipes = {}
         return twin
 
-    def model(self, check_time: Callable[[], None] = lambda: None) -> _core.Model:
+    def model(self, check_time: Callable[[], None] | None = None) -> _core.Model:
         """Only for a copy, to which nothing more is added."""
         if self._model is None:
-            compiler = Compiler(self.variables)
-            for start in range(0, len(self.constraints), 4096):
-                for constraint in self.constraints[start : start + 4096]:
-                    constraint.post(compiler)
-                if start:
+            compiler = Compiler(self.variables, check_time or (lambda: None))
+            for constraint in self.constraints:
+                constraint.post(compiler)
+                if check_time:
                     check_time()
             self.calls, self._model = compiler.calls, compiler.builder.build()
         return self._model

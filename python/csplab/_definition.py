@@ -37,7 +37,7 @@ class Definition(Declaration):
             call.warn_if_rebound()
 
     def prepare_search(self, options: Options) -> None:
-        self.model(options.check_time)
+        self.model(None if options.time_limit is None else options.check_time)
         self.prepare(options.textbook and options.textbook[0])
 
     def start(self, givens: Givens, inference: str) -> State:

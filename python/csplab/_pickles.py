@@ -19,6 +19,12 @@ Reduced = tuple[Callable[..., Any], tuple[Any, ...]]
 
 
 def recipe(problem: Declaration, with_constraints: bool = True) -> Recipe:
+    if with_constraints not in problem.recipes:
+        problem.recipes[with_constraints] = _write_recipe(problem, with_constraints)
+    return problem.recipes[with_constraints]
+
+
+def _write_recipe(problem: Declaration, with_constraints: bool) -> Recipe:
     variables = problem.variables
     added = groupby(range(problem.ready_variables, variables.size), variables.domain)
     constraints = problem.constraints[problem.ready_constraints :] if with_constraints else []
@@ -35,17 +41,19 @@ def follow(recipe: Recipe, problem: Any) -> Any:
     """Sets up a blank instance of a problem class."""
     if recipe["format"] != FORMAT:
         raise FormatError("this pickle is from a newer csplab; upgrade to load it")
-    recipe["kind"]._rebuild(problem, **recipe["arguments"])
+    # The public class's methods, since a subclass's own have run once already.
+    public = recipe["kind"]
+    public._rebuild(problem, **recipe["arguments"])
     for names, values in recipe["variables"]:
-        problem.add_variables(names, values)
+        public.add_variables(problem, names, values)
     variables = problem._draft.variables
     for kind, scope, *data in recipe["constraints"]:
         if kind == "all_different":
-            problem.add_all_different(scope, offsets=data[0])
+            public.add_all_different(problem, scope, offsets=data[0])
         elif kind == "linear":
-            problem.add_linear(scope, *data)
+            public.add_linear(problem, scope, *data)
         elif kind == "table":
-            problem.add_table(scope, *data)
+            public.add_table(problem, scope, *data)
         elif kind == "answers":
             problem._add(Answers([variables.index(name) for name in scope], *data))
         else:
@@ -53,8 +61,11 @@ def follow(recipe: Recipe, problem: Any) -> Any:
     return problem
 
 
-def _problem(recipe: Recipe) -> Any:
-    return follow(recipe, object.__new__(recipe["kind"]))
+def _definition(recipe: Recipe) -> Any:
+    """Objects that were pickled together share their recipe, and so this too."""
+    if "loaded" not in recipe:
+        recipe["loaded"] = follow(recipe, object.__new__(recipe["kind"]))._definition
+    return recipe["loaded"]
 
 
 def history(problem: Declaration, moment: Moment) -> tuple[Any, ...]:
@@ -80,13 +91,13 @@ def reduce(problem: Declaration, view: object) -> Reduced:
 
 
 def load_assignment(recipe: Recipe, items: list[tuple[Any, Any]]) -> Assignment:
-    definition = _problem(recipe)._definition
+    definition = _definition(recipe)
     values = dict(definition.variables.locate(*item) for item in items)
     return Assignment._of(definition, [values.get(var) for var in range(definition.variables.size)])
 
 
 def load_domains(recipe: Recipe, domains: list[list[Any]], source: Assignment | None) -> Domains:
-    definition = _problem(recipe)._definition
+    definition = _definition(recipe)
     variables = definition.variables
     kept = [
         [variables.locate(n, v)[1] for v in values] for n, values in zip(variables.names, domains)
@@ -95,7 +106,7 @@ def load_domains(recipe: Recipe, domains: list[list[Any]], source: Assignment | 
 
 
 def load_state(recipe: Recipe, givens: list[Any], inference: str, moves: list[Any]) -> State:
-    definition = _problem(recipe)._definition
+    definition = _definition(recipe)
     locate = definition.variables.locate
     moves = [move and locate(*move) for move in moves]
     return State._start(definition, [locate(*given) for given in givens], inference, moves)[0]

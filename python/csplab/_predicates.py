@@ -1,10 +1,10 @@
 """Constraints given as Python functions: evaluated at once if small, else during search."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import product, starmap
+from itertools import accumulate, product
+from operator import mul
 from types import CodeType, GeneratorType
 from typing import Any, NoReturn
 
@@ -40,7 +40,7 @@ class Answers(Constraint):
 
 
 class Call(Constraint):
-    """A predicate that the core calls, through `function`, `domains`, `judge` and `fail`."""
+    """A predicate that the core calls during search."""
 
     def __init__(self, variables: Variables, predicate: Any, names: Any, title: str) -> None:
         self.places = places = scope_of(variables, names)
@@ -86,7 +86,23 @@ class Call(Constraint):
         except Exception as error:
             self.fail(arguments, error)
 
-    def fail(self, arguments: Sequence[Any], error: BaseException) -> NoReturn:
+    def raises_again(self, arguments: Sequence[Any]) -> bool:
+        """An exception that does not come again was not the predicate's own, but an alarm's."""
+        try:
+            self.function(*arguments)
+        except Exception:
+            return True
+        return False
+
+    def fail(self, arguments: Sequence[Any], error: BaseException | None) -> NoReturn:
+        """Raises the predicate's error, or ours if it has changed its answer."""
+        if error is None:
+            raise ModelError(
+                f"{self.title} gave two answers for {self._named(arguments)}; it must be pure"
+            )
+        if isinstance(error, StopIteration):  # As it is, it would read as "no more solutions".
+            cause, error = error, RuntimeError("a predicate raised StopIteration")
+            error.__cause__ = cause
         note = f"raised by {self.title} for {self._named(arguments)}"
         # `add_note` is new in Python 3.11.
         error.__dict__["__notes__"] = [*getattr(error, "__notes__", ()), note]
@@ -110,18 +126,27 @@ def from_predicate(variables: Variables, predicate: Any, names: Any, title: str)
     if not callable(predicate):
         raise TypeError(f"the predicate must be a function, not {brief(predicate)}; it comes first")
     call = Call(variables, predicate, names, title)
-    if 0 < math.prod(map(len, call.domains)) <= _limits.TABULATED_TUPLES:
-        try:
-            answers = list(starmap(call.function, product(*call.domains)))
-        except Exception:  # Search decides whether the tuple that raised ever matters.
-            pass
-        else:
-            if set(map(type, answers)) != {bool}:
-                answers = list(map(call.judge, product(*call.domains), answers))
-            return Answers(call.scope, bytes(answers), title)
+    sizes = accumulate(map(len, call.domains), mul)
+    if all(0 < size <= _limits.TABULATED_TUPLES for size in sizes) and (table := _tabulate(call)):
+        return Answers(call.scope, table, title)
     _check_parameters(call)
     call.captured = dict(_captured(predicate))
     return call
+
+
+def _tabulate(call: Call) -> bytes | None:
+    """`None` if it raises on some tuple. Search then decides whether that tuple ever matters."""
+    function, answers = call.function, []
+    for arguments in product(*call.domains):
+        try:
+            answers.append(function(*arguments))
+        except Exception:
+            if call.raises_again(arguments):
+                return None
+            raise
+    if set(map(type, answers)) != {bool}:
+        answers = list(map(call.judge, product(*call.domains), answers))
+    return bytes(answers)
 
 
 def title_of(predicate: Any, name: str | None, number: int) -> str:

@@ -3,6 +3,7 @@
 import copy
 import numbers
 from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
 from csplab import _limits
@@ -15,6 +16,7 @@ _ALL_VALUES = "values in all domains together"
 def whole_number(label: Any) -> int | None:
     """The int that a dict would take the label for, as it takes 2.0 for 2."""
     label = plain(label)
+    label = label.real if isinstance(label, complex) and not label.imag else label
     try:
         return int(label) if isinstance(label, numbers.Number) and int(label) == label else None  # type: ignore[call-overload]
     except (TypeError, ValueError, OverflowError):
@@ -49,6 +51,7 @@ class Labels:
             label = whole_number(label)
         return self.items.index(label) if label is not None and label in self.items else None
 
+    @cached_property
     def largest_int(self) -> int | None:
         """The largest magnitude, or `None` unless every item is an int."""
         if isinstance(self.items, range):

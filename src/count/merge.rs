@@ -33,7 +33,7 @@ pub fn count(
     if !known_solvable && 4 * widest > order.len() {
         return Ok(None);
     }
-    let mut sweep = Sweep::new(model, root, is_open);
+    let mut sweep = Sweep::new(model, root, is_open, work)?;
     let mut remainders = Remainders::from_iter([(Box::default(), BigUint::from(1u8))]);
     for (done, &var) in order.iter().enumerate() {
         work.progress = done as f64 / order.len() as f64;
@@ -72,13 +72,13 @@ struct Sweep<'a, S> {
 }
 
 impl<'a, S: Store> Sweep<'a, S> {
-    fn new(model: &'a Model, root: &'a S, is_open: Vec<bool>) -> Self {
+    fn new(model: &'a Model, root: &'a S, is_open: Vec<bool>, work: &mut Work) -> Result<Self> {
         let constraints = model.constraints();
         let open_in = constraints.iter().map(|c| c.scope.iter().filter(|&&v| is_open[v]).count());
         let (open_in, reach) = (open_in.collect(), vec![(0, 0); constraints.len()]);
         let mut sweep = Self { model, root, is_open, open_in, reach, layout: Layout::default() };
-        (0..model.variables()).for_each(|var| sweep.extend_reach(var, 1));
-        sweep
+        (0..model.variables()).try_for_each(|var| sweep.extend_reach(var, 1, work))?;
+        Ok(sweep)
     }
 
     /// Each sum of three or more terms that holds `var`, with the variable's coefficient.
@@ -105,8 +105,9 @@ impl<'a, S: Store> Sweep<'a, S> {
 
     /// Adds (1) or takes out (-1) what the variable can give to each of its sums.
     /// Fixed variables stay in for good, as a constant.
-    fn extend_reach(&mut self, var: Var, sign: i64) {
+    fn extend_reach(&mut self, var: Var, sign: i64, work: &mut Work) -> Result<()> {
         for (index, coefficient) in self.sums(var) {
+            work.spend(self.root.size(var))?;
             let terms =
                 self.root.values(var).map(|value| coefficient * self.model.number(var, value));
             let (low, high) =
@@ -114,6 +115,7 @@ impl<'a, S: Store> Sweep<'a, S> {
             self.reach[index] =
                 (self.reach[index].0 + sign * low, self.reach[index].1 + sign * high);
         }
+        Ok(())
     }
 
     fn width(&self, slot: Slot) -> usize {
@@ -161,7 +163,7 @@ impl<'a, S: Store> Sweep<'a, S> {
     ) -> Result<Option<Remainders>> {
         let model = self.model;
         self.is_open[var] = false;
-        self.extend_reach(var, -1);
+        self.extend_reach(var, -1, work)?;
         model.uses(var).iter().for_each(|place| self.open_in[place.constraint] -= 1);
         let links: Vec<_> = model.links(var).filter(|link| self.is_open[link.other]).collect();
         let (layout, untouched) = self.next_layout(var, &links);

@@ -15,7 +15,7 @@ use crate::model::Model;
 use crate::propagate::agenda::{Agenda, Copied, Queued};
 use crate::propagate::network::Network;
 use crate::search::fast::Fast;
-use crate::search::{Observer, Search, Space};
+use crate::search::{Observer, Search, Space, after_batch};
 use crate::work::{Result, Work};
 
 /// The work, a few milliseconds, that plain search gets before anything cleverer is tried.
@@ -67,7 +67,7 @@ fn count_after_probe(
 }
 
 fn has_solution(model: &Arc<Model>, givens: &[(Var, Value)], work: &mut Work) -> Result<bool> {
-    let mut lister = crate::search::listing::fast(model.clone(), givens, work)?;
+    let mut lister = crate::search::methods::fast(model.clone(), givens, work)?;
     Ok(lister.next(&mut Default::default(), work)?.is_some())
 }
 
@@ -151,6 +151,11 @@ fn split(space: &mut impl Space, work: &mut Work) -> Result<Vec<Path>> {
         let (depth, alive) = descend(space, &path, work)?;
         let mut values = Vec::new();
         if alive && let Some(var) = space.choose(&mut values, work)? {
+            let mut start = 0;
+            while let Some(from) = after_batch(&values[start..]) {
+                start = values.len();
+                space.more(var, from, &mut values);
+            }
             open.extend(values.iter().map(|&value| [&path[..], &[(var, value)]].concat()));
         } else if alive {
             leaves.push(path);

@@ -9,8 +9,7 @@ use proptest::test_runner::RngSeed;
 use super::{Copied, Fast, Network, Queued, count_after_probe, merge};
 use crate::model::{Linear, Model, Relation, Rule, Table, Values};
 use crate::random::Random;
-use crate::search::Search;
-use crate::search::listing::{self, Lister, Stats};
+use crate::search::{Lister, Search, Stats, methods};
 use crate::work::{OnError, Patient, Work};
 
 /// Narrow and wide domains, in and out of order, under every kind of rule.
@@ -102,7 +101,7 @@ proptest! {
         let expected = brute_force(&model, work);
         let total = expected.len().into();
 
-        let mut lister = listing::fast(model.clone(), &[], work).unwrap();
+        let mut lister = methods::fast(model.clone(), &[], work).unwrap();
         prop_assert_eq!(&list_in_fits(&mut *lister, work), &expected);
         for (probe, threads) in [(u64::MAX, 1), (0, 1), (0, 2), (40, 1)] {
             prop_assert_eq!(&count_after_probe(model.clone(), &[], threads, probe, work).unwrap(), &total);

@@ -49,7 +49,12 @@ pub trait Store {
 
     #[inline(always)]
     fn values(&self, var: Var) -> impl Iterator<Item = Value> {
-        std::iter::successors(self.next(var, 0), move |&value| self.next(var, value + 1))
+        self.values_from(var, 0)
+    }
+
+    #[inline(always)]
+    fn values_from(&self, var: Var, from: Value) -> impl Iterator<Item = Value> {
+        std::iter::successors(self.next(var, from), move |&value| self.next(var, value + 1))
     }
 
     /// Removes the values that fail `keep`, which may look at the store.

@@ -153,16 +153,22 @@ impl Model {
         })
     }
 
+    pub fn every_constraint(&self) -> std::ops::Range<usize> {
+        0..self.constraints.len()
+    }
+
     /// Raises the errors that pruning put off, for the predicates whose variables all have values.
     pub fn raise_errors(
         &self,
+        among: impl Iterator<Item = usize>,
         value_of: impl Fn(Var) -> Option<Value>,
         work: &mut Work,
     ) -> Result<()> {
         if !self.has_predicates {
             return Ok(());
         }
-        for constraint in self.constraints.iter().filter(|c| matches!(c.rule, Rule::Predicate(_))) {
+        let constraints = among.map(|index| &self.constraints[index]);
+        for constraint in constraints.filter(|c| matches!(c.rule, Rule::Predicate(_))) {
             let tuple: Option<Vec<_>> = constraint.scope.iter().map(|&var| value_of(var)).collect();
             if let Some(tuple) = tuple {
                 self.allows(constraint, &tuple, OnError::Raise, work)?;

@@ -197,9 +197,8 @@ impl Network {
                 self.supports[var].prune_fixed(store.first(var), store);
                 work.spend(2 + self.supports[var].neighbors() / 2)?;
                 for &place in &self.on_fix[var] {
-                    let scope = &model.constraints()[place.constraint].scope;
-                    if let Some(&empty) = scope.iter().find(|&&var| store.size(var) == 0) {
-                        return Ok(Outcome::DeadEnd(Some(empty)));
+                    if store.size(var) == 0 {
+                        return Ok(Outcome::DeadEnd(Some(var)));
                     }
                     forward::check_fixed(model, place, store, work)?;
                 }

@@ -1,7 +1,6 @@
 //! Runs the core for Python: releases the GIL, minds Ctrl-C and the clock, and calls predicates.
 
 use std::cell::Cell;
-use std::sync::{Mutex, MutexGuard, TryLockError};
 use std::time::{Duration, Instant};
 
 use pyo3::exceptions::PyException;
@@ -19,14 +18,21 @@ const VISIT_INTERVAL: Duration = Duration::from_millis(20);
 const BRIEF: u64 = 1 << 19;
 
 /// A predicate that is called during search.
-#[derive(FromPyObject)]
 struct Call {
+    call: Py<PyAny>,
     function: Py<PyAny>,
     /// The labels of each variable's values.
     domains: Vec<Py<PyAny>>,
-    /// These take the arguments too: the truth of an answer that is no bool; raising an exception.
-    judge: Py<PyAny>,
-    fail: Py<PyAny>,
+}
+
+impl FromPyObject<'_, '_> for Call {
+    type Error = PyErr;
+
+    fn extract(call: Borrowed<PyAny>) -> PyResult<Self> {
+        let (function, domains) =
+            (call.getattr("function")?.unbind(), call.getattr("domains")?.extract()?);
+        Ok(Self { call: call.to_owned().unbind(), function, domains })
+    }
 }
 
 #[derive(Default)]
@@ -152,23 +158,20 @@ impl Call {
         let labels =
             self.domains.iter().zip(tuple).map(|(labels, &at)| labels.bind(py).get_item(at));
         let arguments = PyTuple::new(py, labels.collect::<PyResult<Vec<_>>>()?)?;
-        match self.function.bind(py).call1(&arguments) {
-            Ok(answer) if answer.is_exact_instance_of::<PyBool>() => answer.is_truthy(),
-            Ok(answer) => self.judge.call1(py, (arguments, answer))?.is_truthy(py),
-            Err(error) if !error.is_instance_of::<PyException>(py) => Err(error),
-            Err(_) if on_error == OnError::Allow => Ok(true),
-            Err(error) => self.fail.call1(py, (arguments, error.into_value(py))).map(|_| false),
-        }
-    }
-}
-
-/// Takes the lock of a state or an iterator. Waiting for it could deadlock, so a busy one is an error.
-pub fn claim<'a, T>(lock: &'a Mutex<T>, what: &str) -> PyResult<MutexGuard<'a, T>> {
-    match lock.try_lock() {
-        Ok(guard) => Ok(guard),
-        Err(TryLockError::Poisoned(poisoned)) => Ok(poisoned.into_inner()),
-        Err(TryLockError::WouldBlock) => Err(ConflictError::new_err(format!(
-            "this {what} is in use by another thread or by the predicate that it is calling; give each its own"
-        ))),
+        let ask = |method, second: Option<Bound<PyAny>>| {
+            self.call.call_method1(py, method, (&arguments, second))?.is_truthy(py)
+        };
+        let allowed = match self.function.bind(py).call1(&arguments) {
+            Ok(answer) if answer.is_exact_instance_of::<PyBool>() => answer.is_truthy()?,
+            Ok(answer) => ask("judge", Some(answer))?,
+            Err(error) if !error.is_instance_of::<PyException>(py) => return Err(error),
+            Err(error) => {
+                let may_wait = on_error == OnError::Allow
+                    && self.call.call_method1(py, "raises_again", (&arguments,))?.is_truthy(py)?;
+                may_wait || ask("fail", Some(error.into_value(py).into_bound(py).into_any()))?
+            }
+        };
+        // Errors are raised only for tuples that were allowed before.
+        if on_error == OnError::Raise && !allowed { ask("fail", None) } else { Ok(allowed) }
     }
 }

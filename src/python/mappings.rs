@@ -16,7 +16,7 @@ pub struct Mapped;
 #[pymethods]
 impl Mapped {
     fn keys<'py>(slf: &Bound<'py, Self>) -> Object<'py> {
-        slf.call_method0("_dict")?.call_method0("keys")
+        slf.py().get_type::<PyDict>().call_method1("fromkeys", (slf,))?.call_method0("keys")
     }
 
     fn values<'py>(slf: &Bound<'py, Self>) -> Object<'py> {

@@ -4,6 +4,7 @@
 //! into indices and back, checks users' arguments, and words and draws things.
 
 mod host;
+mod lock;
 mod mappings;
 mod model;
 mod searches;

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use super::host::Runner;
 use crate::domain::{Value, Var};
 use crate::model::{self, Constraint, Linear, Relation, Rule, Table, Values};
-use crate::search::listing::Strategy;
+use crate::search::methods::Strategy;
 use crate::search::stepper::Inference;
 use crate::search::textbook::{ValueOrder, VariableOrder};
 

@@ -10,7 +10,7 @@ use crate::count::threads::ALL_CORES;
 use crate::cpu::Level;
 use crate::queens::{counter, large};
 use crate::search::history::Move;
-use crate::search::{listing, local};
+use crate::search::{local, methods, recorder};
 
 type Found<'py> = PyResult<Option<Bound<'py, Assignment>>>;
 
@@ -33,7 +33,7 @@ pub fn count(
         Runner::new(definition, &model)?.with_time_limit(time_limit).with_progress(progress);
     runner.run(definition.py(), |work| match strategy {
         Some(strategy) => {
-            crate::count::by_listing(listing::textbook(model, &givens, strategy, work)?, work)
+            crate::count::by_listing(methods::textbook(model, &givens, strategy, work)?, work)
         }
         None => crate::count::count(model, &givens, threads.unwrap_or(ALL_CORES), work),
     })
@@ -50,8 +50,8 @@ pub fn trace(
 ) -> PyResult<(Vec<Move>, bool)> {
     let (model, strategy) = (model_of(definition)?, textbook.strategy()?);
     Runner::new(definition, &model)?.with_time_limit(time_limit).run(definition.py(), |work| {
-        listing::trace(
-            listing::textbook(model, &givens, strategy, work)?,
+        recorder::trace(
+            methods::textbook(model, &givens, strategy, work)?,
             all_solutions,
             max_steps,
             work,

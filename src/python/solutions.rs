@@ -6,14 +6,15 @@ use std::time::Instant;
 use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit};
 
-use super::host::{Runner, claim, out_of_time, pause};
+use super::host::{Runner, out_of_time, pause};
+use super::lock::claim;
 use super::mappings::Assignment;
 use super::model::{Givens, Textbook, model_of};
 use crate::model::Model;
 use crate::queens::bitboard::Bitboard;
 use crate::queens::symmetry::Distinct;
-use crate::search::Search;
-use crate::search::listing::{self, Lister, Strategy};
+use crate::search::methods::{self, Strategy};
+use crate::search::{self, Lister, Search};
 use crate::work::{self, Work};
 
 /// Which search to set up when the first solution is asked for.
@@ -30,11 +31,11 @@ impl Plan {
     fn start(&self, work: &mut Work) -> work::Result<Box<dyn Lister>> {
         let (model, givens) = (self.model.clone(), &self.givens);
         let all: Box<dyn Lister> = match self.strategy {
-            Some(strategy) => Box::new(listing::textbook(model, givens, strategy, work)?),
+            Some(strategy) => Box::new(methods::textbook(model, givens, strategy, work)?),
             None if self.on_bitboard => {
                 Box::new(Search::new(Bitboard::new(model.variables(), givens), true))
             }
-            None => listing::fast(model, givens, work)?,
+            None => methods::fast(model, givens, work)?,
         };
         Ok(match self.distinct {
             Some(size) => Box::new(Distinct::new(all, size, self.on_bitboard)),
@@ -46,7 +47,7 @@ impl Plan {
 #[derive(Default)]
 struct Progress {
     lister: Option<Box<dyn Lister>>,
-    stats: listing::Stats,
+    stats: search::Stats,
     solutions: u64,
     /// Seconds spent searching since the start or the last time-out.
     seconds: f64,
@@ -89,8 +90,8 @@ impl Solutions {
 
     /// The work done so far.
     #[getter]
-    fn stats(&self) -> PyResult<Stats> {
-        let Progress { stats, solutions, .. } = *claim(&self.progress, "iterator")?;
+    fn stats(&self, py: Python) -> PyResult<Stats> {
+        let Progress { stats, solutions, .. } = *claim(py, &self.progress, "iterator")?;
         Ok(Stats::new(stats.assignments, stats.backtracks, stats.prunings, solutions))
     }
 
@@ -102,7 +103,7 @@ impl Solutions {
         // `list(solutions)` runs no bytecode, so nothing else would pause.
         pause(py)?;
         let definition = self.definition.bind(py);
-        let mut progress = claim(&self.progress, "iterator")?;
+        let mut progress = claim(py, &self.progress, "iterator")?;
         let Progress { lister, stats, solutions, seconds } = &mut *progress;
         let left = self.time_limit.map(|limit| limit - *seconds);
         if left.is_some_and(|left| left < 0.0) {
@@ -118,13 +119,14 @@ impl Solutions {
         let found = found.inspect_err(|_| *seconds = 0.0)?;
         let found = found.map(|values| Assignment::create(definition, values)).transpose()?;
         *solutions += u64::from(found.is_some());
-        *seconds += started.map_or(0.0, |started| started.elapsed().as_secs_f64());
+        let spent = started.map_or(0.0, |started| started.elapsed().as_secs_f64());
+        *seconds = if found.is_some() { *seconds + spent } else { 0.0 };
         Ok(found)
     }
 
-    fn __repr__(&self) -> String {
+    fn __repr__(&self, py: Python) -> String {
         let found = self
-            .stats()
+            .stats(py)
             .map_or_else(|_| "searching".into(), |s| format!("{} found so far", s.solutions));
         format!("<Solutions, {found}: use next(), list() or csplab.gallery()>")
     }

@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 
-use super::host::{ConflictError, Runner, claim};
+use super::host::{ConflictError, Runner};
+use super::lock::claim;
 use super::mappings::{Assignment, Domains};
 use super::model::{Givens, inference, model_of};
 use super::view::{Object, View, ask, definition, variables};
@@ -36,7 +37,7 @@ impl Moment {
         mut job: impl FnMut(&mut History, &mut Work) -> work::Result<T> + Send,
     ) -> PyResult<T> {
         let mut runner = Runner::new(&definition(slf)?, &slf.get().origin.model)?;
-        let history = &mut *claim(&slf.get().history, "state")?;
+        let history = &mut *claim(slf.py(), &slf.get().history, "state")?;
         runner.run_briefly(slf.py(), |work| job(history, work))
     }
 
@@ -65,7 +66,7 @@ impl Moment {
     /// Each variable's remaining values; `[]` for an assigned one.
     #[getter]
     fn domains<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, Domains>> {
-        let now = Self::_after(slf, slf.get()._length()?)?;
+        let now = Self::_after(slf, slf.get()._length(slf.py())?)?;
         Domains::create(&definition(slf)?, Self::look(&now, Stepper::printed)?, Some(now.into()))
     }
 
@@ -133,15 +134,15 @@ impl Moment {
         (self.origin.givens.clone(), &self.origin.inference)
     }
 
-    fn _length(&self) -> PyResult<usize> {
-        self.steps.map_or_else(|| Ok(claim(&self.history, "state")?.steps().len()), Ok)
+    fn _length(&self, py: Python) -> PyResult<usize> {
+        self.steps.map_or_else(|| Ok(claim(py, &self.history, "state")?.steps().len()), Ok)
     }
 
     /// The moves up to this moment, `None` for an undo.
-    fn _moves(&self) -> PyResult<Vec<Move>> {
-        let length = self._length()?;
+    fn _moves(&self, py: Python) -> PyResult<Vec<Move>> {
+        let length = self._length(py)?;
         let made = |step: &history::Step| (!step.is_undo).then_some((step.var, step.value));
-        Ok(claim(&self.history, "state")?.steps()[..length].iter().map(made).collect())
+        Ok(claim(py, &self.history, "state")?.steps()[..length].iter().map(made).collect())
     }
 
     /// The moment after this many steps.
@@ -150,7 +151,7 @@ impl Moment {
     }
 
     fn _step<'py>(slf: &Bound<'py, Self>, index: usize) -> PyResult<Bound<'py, Step>> {
-        let step = claim(&slf.get().history, "state")?.steps()[index];
+        let step = claim(slf.py(), &slf.get().history, "state")?.steps()[index];
         Bound::new(slf.py(), Self::at(slf, index + 1)?.add_subclass(Step(step)))
     }
 
@@ -250,7 +251,7 @@ impl State {
     /// >>> state.undo().unassigned
     /// [0, 1, 2, 3]
     fn undo<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, Step>> {
-        let mut history = claim(&slf.as_super().get().history, "state")?;
+        let mut history = claim(slf.py(), &slf.as_super().get().history, "state")?;
         let index = history.steps().len();
         if !history.record(None) {
             return Err(ConflictError::new_err("there is no move to undo"));
@@ -273,7 +274,7 @@ impl State {
     /// {}
     fn copy<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, Self>> {
         let moment = slf.as_super().get();
-        let history = claim(&moment.history, "state")?.clone();
+        let history = claim(slf.py(), &moment.history, "state")?.clone();
         Self::create(&definition(slf)?, moment.origin.clone(), history)
     }
 

@@ -4,8 +4,6 @@ use crate::domain::{Value, Var, low_bits};
 use crate::search::Space;
 use crate::work::{Result, Work};
 
-pub const MAX_SIZE: usize = 32;
-
 /// The rows of the next column that are attacked along each kind of line.
 #[derive(Clone, Copy, Default)]
 struct Attacks {
@@ -21,7 +19,7 @@ pub struct Bitboard {
 }
 
 impl Bitboard {
-    /// `givens` are queens that must be there, as (column, row).
+    /// For up to 32 columns. `givens` are queens that must be there, as (column, row).
     pub fn new(size: usize, givens: &[(Var, Value)]) -> Self {
         let mut allowed = vec![low_bits(size); size];
         for &(given, row) in givens {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::search::listing::{Lister, Stats};
+use crate::search::{Lister, Stats};
 use crate::work::{Result, Work};
 
 pub struct Distinct {

@@ -8,8 +8,7 @@ use super::large;
 use super::symmetry::Distinct;
 use crate::cpu::Level;
 use crate::model::{Model, Rule, Values};
-use crate::search::Search;
-use crate::search::listing::{self, Lister, Stats};
+use crate::search::{Lister, Search, Stats, methods};
 use crate::work::{Patient, Work};
 
 /// OEIS A000170 and A002562, from n = 0.
@@ -86,7 +85,7 @@ fn the_bitboard_lists_in_order_what_the_general_engine_finds() {
     for (size, givens) in
         [(1, &[][..]), (3, &[]), (8, &[]), (8, &[(7, 2)]), (10, &[(0, 4), (5, 5)])]
     {
-        let general = listing::fast(model(size), givens, &mut Work::new(&mut Patient));
+        let general = methods::fast(model(size), givens, &mut Work::new(&mut Patient));
         let mut expected = list(general.unwrap());
         expected.sort();
         assert_eq!(list(bitboard(size, givens)), expected);

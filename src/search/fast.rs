@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Space;
+use super::{Space, push_batch};
 use crate::domain::{Value, Var};
 use crate::propagate::agenda::Agenda;
 use crate::propagate::network::{Network, Outcome};
@@ -116,21 +116,28 @@ impl<A: Agenda> Space for Fast<A> {
         let cheapest = if self.level.open == 0 { None } else { self.store.cheapest(&self.costs) };
         let Some(var) = cheapest.filter(|_| self.level.open > self.stop_at_open) else {
             self.leaf_size = cheapest.map_or(1, |var| self.store.size(var));
-            self.network.model.raise_errors(|var| Some(self.store.first(var)), work)?;
+            let model = &self.network.model;
+            model.raise_errors(
+                model.every_constraint(),
+                |var| Some(self.store.first(var)),
+                work,
+            )?;
             return Ok(None);
         };
-        work.spend(self.store.size(var))?;
         let start = values.len();
-        let last = if self.alike > 0 { self.level.named } else { Value::MAX };
-        for value in self.store.values(var).take_while(|&value| value <= last) {
-            values.push(value);
-        }
-        let order = &mut values[start..];
-        order.reverse();
+        self.more(var, 0, values);
+        work.spend(values.len() - start)?;
         if let Some(random) = &mut self.random {
+            let order = &mut values[start..];
             order.rotate_left(random.below(order.len()));
         }
         Ok(Some(var))
+    }
+
+    #[inline(always)]
+    fn more(&self, var: Var, from: Value, values: &mut Vec<Value>) {
+        let last = if self.alike > 0 { self.level.named } else { Value::MAX };
+        push_batch(self.store.values_from(var, from).take_while(|&value| value <= last), values);
     }
 
     #[inline(always)]

@@ -55,7 +55,9 @@ impl History {
     pub fn assign(&mut self, var: Var, value: Value, work: &mut Work) -> Result<()> {
         self.after(self.steps.len(), work)?;
         self.stepper.assign(var, value, work)?;
-        if let Err(halt) = self.stepper.model.raise_errors(|var| self.stepper.value(var), work) {
+        let model = &self.stepper.model;
+        let touched = model.uses(var).iter().map(|place| place.constraint);
+        if let Err(halt) = model.raise_errors(touched, |var| self.stepper.value(var), work) {
             self.stepper.undo();
             return Err(halt);
         }

@@ -40,7 +40,7 @@ pub fn min_conflicts(
         walk.repair(var, work)?;
         steps += 1;
     }
-    model.raise_errors(|var| Some(walk.values[var]), work)?;
+    model.raise_errors(model.every_constraint(), |var| Some(walk.values[var]), work)?;
     Ok(Some(walk.values.iter().map(|&value| value as u32).collect()))
 }
 

@@ -6,15 +6,22 @@
 
 pub mod fast;
 pub mod history;
-pub mod listing;
+mod lister;
 pub mod local;
+pub mod methods;
+pub mod recorder;
+mod renamings;
 pub mod stepper;
 pub mod textbook;
+
+pub use lister::{Lister, Stats};
 
 use crate::cpu::with_bit_instructions;
 use crate::domain::{Value, Var};
 use crate::work::{Halt, Result, Work};
 
+/// A space may hand out a large domain this many values at a time.
+const BATCH: usize = 1 << 8;
 /// The most values that may wait on the stack: a gigabyte of them.
 const MAX_UNTRIED: usize = 1 << 27;
 
@@ -22,6 +29,8 @@ const MAX_UNTRIED: usize = 1 << 27;
 pub trait Space {
     /// Picks a variable and pushes its values, the first to try on top; `None` at a solution.
     fn choose(&mut self, values: &mut Vec<Value>, work: &mut Work) -> Result<Option<Var>>;
+    /// Pushes the values from `from` on, if `choose` stopped after one batch.
+    fn more(&self, _var: Var, _from: Value, _values: &mut Vec<Value>) {}
     /// False at a dead end. Either way the assignment stands until `undo`.
     fn assign(&mut self, var: Var, value: Value, work: &mut Work) -> Result<bool>;
     fn undo(&mut self);
@@ -61,6 +70,23 @@ struct Frame {
     /// Where this frame's values start in `untried`, and how many there were.
     start: usize,
     values: usize,
+    /// Where the next batch begins, if there may be one.
+    resume: Option<Value>,
+}
+
+/// Pushes the first values, so that they are tried in their order.
+#[inline(always)]
+fn push_batch(rising: impl Iterator<Item = Value>, values: &mut Vec<Value>) {
+    let start = values.len();
+    for value in rising.take(BATCH) {
+        values.push(value);
+    }
+    values[start..].reverse();
+}
+
+#[inline(always)]
+pub fn after_batch(values: &[Value]) -> Option<Value> {
+    if values.len() == BATCH { values.iter().max().map(|last| last + 1) } else { None }
 }
 
 pub struct Search<S> {
@@ -127,14 +153,21 @@ impl<S: Space> Search<S> {
             (self.phase, self.may_restart) = (Phase::Undo, false);
             return Ok(observer.solved(&self.space));
         };
-        self.frames.push(Frame { var, start, values: self.untried.len() - start });
+        let values = &self.untried[start..];
+        self.frames.push(Frame { var, start, values: values.len(), resume: after_batch(values) });
         self.phase = Phase::Try;
         Ok(false)
     }
 
     #[inline(always)]
     fn try_next(&mut self, observer: &mut impl Observer<S>, work: &mut Work) -> Result<bool> {
-        let Frame { var, start, .. } = self.frames[self.frames.len() - 1];
+        let depth = self.frames.len() - 1;
+        let Frame { var, start, resume, .. } = self.frames[depth];
+        if let Some(from) = resume.filter(|_| self.untried.len() == start) {
+            self.space.more(var, from, &mut self.untried);
+            self.frames[depth].values += self.untried.len() - start;
+            self.frames[depth].resume = after_batch(&self.untried[start..]);
+        }
         if self.untried.len() == start || self.restarting {
             self.untried.truncate(start);
             self.frames.pop();

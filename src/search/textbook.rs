@@ -1,7 +1,7 @@
 //! The textbook's variable and value orders, over a stepper. These never change between releases.
 
-use super::Space;
 use super::stepper::Stepper;
+use super::{Space, push_batch};
 use crate::domain::{Ranking, Store, Value, Var};
 use crate::random::Random;
 use crate::work::{Result, Work};
@@ -104,23 +104,33 @@ impl Space for Textbook {
         // Drawing from a copy keeps a halted and resumed search equal to an undisturbed one.
         let mut random = self.random.clone();
         let Some(var) = self.pick_variable(&mut random) else {
-            self.stepper.model.raise_errors(|var| self.stepper.value(var), work)?;
+            let model = &self.stepper.model;
+            model.raise_errors(model.every_constraint(), |var| self.stepper.value(var), work)?;
             return Ok(None);
         };
-        let mut order: Vec<_> = self.stepper.legal().values(var).collect();
+        let legal = self.stepper.legal().values(var);
         match self.value_order {
-            ValueOrder::Static => {}
-            ValueOrder::Random => random.shuffle(&mut order),
+            ValueOrder::Static => push_batch(legal, values),
+            ValueOrder::Random => {
+                let mut order: Vec<_> = legal.collect();
+                random.shuffle(&mut order);
+                values.extend(order.into_iter().rev());
+            }
             ValueOrder::Lcv => {
-                let costs = order.iter().map(|&v| Ok((self.stepper.rules_out(var, v, work)?, v)));
+                let legal: Vec<_> = legal.collect();
+                let costs =
+                    legal.into_iter().map(|v| Ok((self.stepper.rules_out(var, v, work)?, v)));
                 let mut costs = costs.collect::<Result<Vec<_>>>()?;
                 costs.sort_unstable();
-                order = costs.into_iter().map(|(_, value)| value).collect();
+                values.extend(costs.into_iter().rev().map(|(_, value)| value));
             }
         }
-        values.extend(order.into_iter().rev());
         self.random = random;
         Ok(Some(var))
+    }
+
+    fn more(&self, var: Var, from: Value, values: &mut Vec<Value>) {
+        push_batch(self.stepper.legal().values_from(var, from), values);
     }
 
     fn assign(&mut self, var: Var, value: Value, work: &mut Work) -> Result<bool> {

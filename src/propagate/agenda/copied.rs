@@ -96,8 +96,8 @@ impl Store for Copied {
     }
 
     #[inline(always)]
-    fn values(&self, var: Var) -> impl Iterator<Item = Value> {
-        ones(self.word(var))
+    fn values_from(&self, var: Var, from: Value) -> impl Iterator<Item = Value> {
+        ones(self.word(var) & !low_bits(from))
     }
 }
 

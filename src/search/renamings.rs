@@ -1,0 +1,53 @@
+//! Lists the solutions that the default method skips, because they only rename values.
+
+use super::fast::Fast;
+use super::{Lister, Search, Stats};
+use crate::propagate::agenda::Agenda;
+use crate::work::{Result, Work};
+
+/// Follows each solution found with those that rename its interchangeable values.
+pub struct Renamings<A> {
+    search: Option<Search<Fast<A>>>,
+    found: Vec<u32>,
+    /// What each value is called now. Only the order of the first `named` matters.
+    names: Vec<u32>,
+    named: usize,
+}
+
+impl<A: Agenda> Renamings<A> {
+    pub fn new(space: Option<Fast<A>>) -> Self {
+        let search = space.map(|space| Search::new(space, true).with_restarts());
+        Self { search, found: Vec::new(), names: Vec::new(), named: 0 }
+    }
+}
+
+impl<A: Agenda> Lister for Renamings<A> {
+    fn next(&mut self, stats: &mut Stats, work: &mut Work) -> Result<Option<Vec<u32>>> {
+        work.spend(self.found.len())?;
+        if next_arrangement(&mut self.names, self.named) {
+            return Ok(Some(self.found.iter().map(|&value| self.names[value as usize]).collect()));
+        }
+        self.named = 0;
+        let Some(search) = &mut self.search else { return Ok(None) };
+        let solution = search.next(stats, work)?;
+        if let (Some(found), (alike @ 1.., named)) = (&solution, search.space.symmetry()) {
+            (self.found, self.names, self.named) =
+                (found.clone(), (0..alike as u32).collect(), named);
+        }
+        Ok(solution)
+    }
+}
+
+/// Steps the first `length` items to their next arrangement; false after the last.
+/// The items behind them are kept in rising order.
+fn next_arrangement(items: &mut [u32], length: usize) -> bool {
+    for place in (0..length).rev() {
+        let (head, tail) = items[place..].split_at_mut(1);
+        if let Some(larger) = tail.get_mut(tail.partition_point(|&item| item < head[0])) {
+            std::mem::swap(&mut head[0], larger);
+            return true;
+        }
+        items[place..].rotate_left(1);
+    }
+    false
+}
