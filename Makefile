@@ -37,8 +37,10 @@ wheel: .venv/group-wheel
 	PATH="$(BIN):$$PATH" maturin build --release --locked --out dist \
 		$(if $(filter Linux,$(shell uname)),--zig --compatibility manylinux2014)
 
-bench: build .venv/group-bench
-	"$(BIN)/python" benches/run.py $(ARGS)
+# Measures the wheel as it is shipped.
+bench: wheel .venv/group-bench
+	"$(BIN)/python" -m pip install --quiet --upgrade --target target/bench dist/*.whl
+	PYTHONPATH=target/bench "$(BIN)/python" benches/run.py $(ARGS)
 
 build: .venv/ready
 	"$(BIN)/maturin" develop --release --locked

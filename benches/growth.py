@@ -6,6 +6,9 @@ from itertools import pairwise
 from pathlib import Path
 
 from csplab import Problem, Queens
+from csplab._core import QueensCounter
+
+SAMPLE_SECONDS = 10
 
 
 def chain(size: int) -> Problem:
@@ -16,6 +19,15 @@ def chain(size: int) -> Problem:
     return problem
 
 
+def projected_seconds(size: int) -> float:
+    """One thread's time for a whole count, from its first parts, which are a fair sample."""
+    counter, done, start = QueensCounter(size, None), 0, time.perf_counter()
+    while time.perf_counter() - start < SAMPLE_SECONDS:
+        counter.count((done, done + 16), 1, None, None)
+        done += 16
+    return (time.perf_counter() - start) * QueensCounter.parts(size) / done
+
+
 JOBS = {
     "solve a chain": lambda size: chain(size).solve(),
     "solve a chain by MRV": lambda size: chain(size).solve(variable_order="mrv"),
@@ -23,6 +35,7 @@ JOBS = {
     "solve queens": lambda size: Queens(size).solve(),
     "min_conflicts queens": lambda size: Queens(size).min_conflicts(),
     "count queens": lambda size: Queens(size).count(),
+    "project queens": projected_seconds,
 }
 
 
@@ -34,5 +47,6 @@ def peak_bytes() -> int:
 
 if __name__ == "__main__":
     before, start = peak_bytes(), time.perf_counter()
-    JOBS[sys.argv[1]](int(sys.argv[2]))
-    print(time.perf_counter() - start, peak_bytes() - before)
+    result = JOBS[sys.argv[1]](int(sys.argv[2]))
+    seconds = result if isinstance(result, float) else time.perf_counter() - start
+    print(seconds, peak_bytes() - before)

@@ -130,10 +130,7 @@ def local(options: argparse.Namespace) -> None:
 
 def measured(job: str, size: int) -> tuple[float, float]:
     seconds, added = map(float, output_of([sys.executable, HERE / "growth.py", job, size]).split())
-    print(
-        f"{job:<22} {size:>10,} {seconds:8.3f} s {added / 1e6:8.1f} MB "
-        f"{added / size:10.0f} bytes each"
-    )
+    print(f"{job:<22} {size:>10,} {seconds:14,.3f} s {added / 1e6:8.1f} MB", flush=True)
     return seconds, added
 
 
@@ -152,6 +149,8 @@ def growth(options: argparse.Namespace) -> None:
 def large(options: argparse.Namespace) -> None:
     for n in (19, 20):
         measured("count queens", n)
+    for n in range(20, 25):
+        measured("project queens", n)
 
 
 if __name__ == "__main__":

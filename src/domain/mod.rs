@@ -1,12 +1,14 @@
 //! Domains as bitsets, behind one interface that can save and restore them.
 
+mod bitsets;
 mod ranking;
 mod trailed;
 
 use std::ops::Range;
 
+pub use bitsets::Bitsets;
 pub use ranking::Ranking;
-pub use trailed::{Bitsets, Cause, Trailed};
+pub use trailed::{Cause, Trailed};
 
 /// A variable's position in declared order.
 pub type Var = usize;

@@ -7,6 +7,7 @@ mod host;
 mod lock;
 mod mappings;
 mod model;
+mod moment;
 mod searches;
 mod solutions;
 mod state;
@@ -18,11 +19,12 @@ mod _core {
     use super::{
         mappings::{Assignment, Domains, Mapped},
         model::{Builder, Model},
+        moment::{Moment, Step},
         searches::{
             QueensCounter, count, min_conflicts, queens_by_formula, queens_min_conflicts, trace,
         },
         solutions::{Solutions, Stats},
-        state::{Moment, State, Step},
+        state::State,
         view::View,
     };
 

@@ -9,8 +9,10 @@ use std::ops::Range;
 
 use num_bigint::BigUint;
 
-use super::halves::{Halves, Words, sets};
+use super::halves::Halves;
 use super::pairs::Pairs;
+use super::sets;
+use super::words::Words;
 use crate::count::threads;
 use crate::cpu::{Job, Lanes, Level};
 use crate::domain::low_bits;

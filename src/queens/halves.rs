@@ -11,13 +11,11 @@
 //! Moving on a column is then a shift to the right. Seen from the other side of an edge, the same
 //! diagonals have their bits in reverse order.
 
+use super::sets;
+use super::words::{PADDING, TOP_BIT, Words, push_where_zero};
 use crate::cpu::{LANES, Lanes};
 use crate::domain::{low_bits, ones};
 use crate::work::{Result, Work};
-
-/// Fills the last lanes of a vector. Its top bit, which no real word has, fails every test.
-pub const PADDING: u64 = u64::MAX;
-const TOP_BIT: u64 = 1 << 63;
 
 /// The geometry of a word.
 #[derive(Clone, Copy)]
@@ -55,59 +53,6 @@ impl Edge {
     /// The diagonals that would hit a queen on entering its column.
     pub fn entering(self, row: usize) -> u64 {
         self.mirror(self.leaving(row))
-    }
-}
-
-/// Counting, numbering and listing the sets of `k` rows, in the order of their bit patterns.
-pub mod sets {
-    const CHOOSE: [[u32; 32]; 32] = {
-        let mut choose = [[0; 32]; 32];
-        let mut at = 0;
-        while at < 32 * 32 {
-            let (n, k) = (at / 32, at % 32);
-            choose[n][k] = match (n, k) {
-                (_, 0) => 1,
-                (0, _) => 0,
-                _ => choose[n - 1][k - 1] + choose[n - 1][k],
-            };
-            at += 1;
-        }
-        choose
-    };
-
-    #[inline(always)]
-    pub fn count(n: usize, k: usize) -> usize {
-        CHOOSE[n % 32][k % 32] as usize
-    }
-
-    #[inline(always)]
-    pub fn rank(set: u64) -> usize {
-        super::ones(set).enumerate().map(|(index, row)| count(row, index + 1)).sum()
-    }
-
-    pub fn unrank(n: usize, mut k: usize, mut rank: usize) -> u64 {
-        let mut set = 0;
-        for row in (0..n).rev() {
-            if k > 0 && count(row, k) <= rank {
-                (set, rank, k) = (set | 1 << row, rank - count(row, k), k - 1);
-            }
-        }
-        set
-    }
-
-    /// The subsets of `rows` that have `k` members.
-    #[inline(always)]
-    pub fn subsets(rows: u64, k: usize) -> impl Iterator<Item = u64> {
-        let (mut members, n) = ([0; 32], rows.count_ones() as usize);
-        super::ones(rows).enumerate().for_each(|(index, row)| members[index] = 1u64 << row);
-        let mut pattern = super::low_bits(k);
-        (0..count(n, k)).map(move |_| {
-            let subset = super::ones(pattern).fold(0, |subset, index| subset | members[index % 32]);
-            // Gosper's step to the next number with as many bits.
-            let carried = pattern + (pattern & pattern.wrapping_neg());
-            pattern = carried | (pattern ^ carried) >> 2 >> (pattern.trailing_zeros() % 64);
-            subset
-        })
     }
 }
 
@@ -154,38 +99,12 @@ impl Strips {
         let (start, length) = self.runs[sets::rank(rows)];
         start as usize..(start + length) as usize
     }
-}
 
-/// A list of words with room behind it to store whole vectors.
-#[derive(Default)]
-pub struct Words {
-    pub buffer: Vec<u64>,
-    pub len: usize,
-}
-
-impl Words {
     #[inline(always)]
-    pub fn reserve(&mut self, more: usize) {
-        if self.buffer.len() < self.len + more + LANES {
-            self.buffer.resize(self.len + more + LANES, 0);
-        }
+    fn padded_leaving(&self, rows: u64) -> &[u64] {
+        let run = self.run(rows);
+        &self.leaving[run.start..run.end.next_multiple_of(LANES)]
     }
-
-    /// Fills up to a multiple of `block` without counting the padding, and gives all of that.
-    #[inline(always)]
-    pub fn padded(&mut self, block: usize) -> &mut [u64] {
-        let end = self.len.next_multiple_of(block);
-        self.reserve(block);
-        self.buffer[self.len..end].fill(PADDING);
-        &mut self.buffer[..end]
-    }
-}
-
-/// Stores the lanes of `words` at which `test` is zero from `out[*len]` on.
-#[inline(always)]
-pub fn push_where_zero<V: Lanes>(words: V, test: V, out: &mut [u64], len: &mut usize) {
-    let room = out[*len..].first_chunk_mut().expect("room was reserved");
-    *len += words.keep_where_zero(test, room);
 }
 
 /// A half is two or three strips: `inner` next to the middle, then `between`, then `outer`.
@@ -269,13 +188,5 @@ impl Halves {
             }
         }
         out.len = len;
-    }
-}
-
-impl Strips {
-    #[inline(always)]
-    fn padded_leaving(&self, rows: u64) -> &[u64] {
-        let run = self.run(rows);
-        &self.leaving[run.start..run.end.next_multiple_of(LANES)]
     }
 }

@@ -5,7 +5,9 @@ pub mod counter;
 mod halves;
 pub mod large;
 mod pairs;
+mod sets;
 pub mod symmetry;
+mod words;
 
 #[cfg(test)]
 mod tests;

@@ -7,7 +7,8 @@
 
 use std::ops::Range;
 
-use super::halves::{Edge, PADDING, Words, push_where_zero};
+use super::halves::Edge;
+use super::words::{PADDING, Words, push_where_zero};
 use crate::cpu::{LANES, Lanes};
 use crate::work::{Result, Work};
 
