@@ -89,7 +89,7 @@ def _paired_across_lines(source: Source, entries: list[Entry]) -> list[Entry]:
 def _column_of(row: int, tried: dict[int, int], board: Entry | None) -> int:
     """The column that the next board has the row in, or the deepest that has not reached it."""
     columns = list(reversed(tried))
-    shown = [c for c in columns if board and board.numbers[c : c + 1] == [row] and tried[c] != row]
+    shown = [c for c in columns if board and board.has(c, row) and tried[c] != row]
     return [*shown, *(column for column in columns if tried[column] < row), *columns][0]
 
 
@@ -100,7 +100,7 @@ def _moves_first(entries: list[Entry]) -> list[Entry]:
     for entry in entries:
         at = len(ordered)
         if entry.kind == "move" and last_board is not None:
-            if ordered[last_board].numbers[entry.column : entry.column + 1] == [entry.row]:
+            if ordered[last_board].has(entry.column, entry.row):
                 at = last_board
             last_board = None
         elif entry.kind == "board":

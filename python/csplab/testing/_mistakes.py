@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from csplab._core import State, Step
-from csplab.testing._differences import Plain, agree
+from csplab.testing._differences import Plain, agree, tidied
 
 ROWS_ONLY = (
     "the diagonals were not pruned: rows only. A queen at (column, row) also attacks "
@@ -54,6 +54,40 @@ NOT_RESTORED = (
     "the domains were not restored after backtracking. Copy every list before a move "
     "(dict.copy() shares the lists), or put back what the move pruned."
 )
+LEFT_ON_BOARD = "a queen was left on the board after backtracking."
+NOT_ON_BOARD = "the move was not put on the board before it was printed."
+NO_MOVE = "no move was found before this line. Print one like 'pickcolumn=7, colorchoice=2'."
+OTHER_SIZE = "the text is for {0} queens, not {1}. From a shell, use --size {0}."
+
+#: The (column, row) pairs that undone moves had taken away.
+GivenBack = set[tuple[int, int]]
+
+
+def in_board(board: list[int], step: Step, given_back: GivenBack) -> list[str]:
+    """What would give this wrong board after the move."""
+    before = step._after(step._length() - 1).assignment.to_list()
+    if board == before:
+        return [NOT_ON_BOARD]
+    before[step.value] = step.variable
+    if board == before:
+        return [SWAPPED]
+    wrong = set(enumerate(board)) - set(enumerate(step.assignment.to_list()))
+    return [LEFT_ON_BOARD] if wrong <= given_back else []
+
+
+def in_printed_domains(printed: Plain, state: State, given_back: GivenBack) -> list[str]:
+    """What would give these wrong domains, after the moves and undos of a whole search."""
+    got, right, size = tidied(printed, state), state.domains, len(printed)
+    if size != len(right) and all(sorted(rows) == [*range(size)] for rows in printed.values()):
+        return [OTHER_SIZE.format(size, len(right))]
+    if not state.trace:
+        return [NO_MOVE] if any(len(got.get(column, ())) <= 1 for column in right) else []
+    if given_back and any(got.get(column) for column in state.assignment):
+        return [LEFT_ON_BOARD]
+    lost = {(c, r) for c, rows in right.items() for r in rows if r not in got.get(c, ())}
+    if lost and lost <= given_back:
+        return [NOT_RESTORED]
+    return suspects(got, state.trace[-1])[:2] if state.trace[-1].kind == "assign" else []
 
 
 def suspects(got: Plain, step: Step) -> list[str]:

@@ -53,6 +53,10 @@ class Entry:
     #: Why its value cannot be read, if it cannot.
     complaint: str = ""
 
+    def has(self, column: int, row: int) -> bool:
+        """Whether a board has a queen there."""
+        return self.numbers[column : column + 1] == [row]
+
 
 class _UnreadableError(Exception):
     pass

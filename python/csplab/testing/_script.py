@@ -1,0 +1,41 @@
+"""Holds a replay to the moves of an expected trace. Each check gives a complaint, or nothing."""
+
+from csplab._core import Assignment
+from csplab._trace import Trace
+
+
+class Script:
+    def __init__(self, trace: Trace) -> None:
+        self._end = trace._end.assignment
+        #: Each assignment as the number of moves standing before it, its column and its row.
+        self.moves: list[tuple[int, int, int]] = []
+        depth = 0
+        for move in trace._end._moves():
+            if move:
+                self.moves.append((depth, *move))
+            depth += 1 if move else -1
+
+    def objection_to_move(self, made: int, depth: int, column: int, row: int) -> str:
+        if made == len(self.moves):
+            return f"there should be only {made} moves, but here is another"
+        if self.moves[made][1:] != (column, row):
+            return f"move {made + 1} should be {self._named(made)}, not column {column}, row {row}"
+        if self.moves[made][0] != depth:
+            return (
+                f"move {made + 1} should come with {self.moves[made][0]} "
+                f"moves standing, not {depth}"
+            )
+        return ""
+
+    def objection_to_end(self, made: int, board: Assignment, hides_undos: bool) -> str:
+        if made < len(self.moves):
+            return (
+                f"the text ends after {made} of {len(self.moves)} moves; the "
+                f"next is {self._named(made)}"
+            )
+        if board != self._end and not (hides_undos and len(board) > len(self._end)):
+            return f"the text should end with boardstate={self._end.to_list()}"
+        return ""
+
+    def _named(self, index: int) -> str:
+        return "pickcolumn={}, colorchoice={}".format(*self.moves[index][1:])
