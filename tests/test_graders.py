@@ -123,6 +123,7 @@ def unguarded_remove(domains, column, row):
             "adjacent columns",
         ),
         (lambda domains, column, row: right(domains, row, column), "rows and columns are swapped"),
+        (pruner(lambda across, down: down == 0 or abs(down) == across), "Take abs()"),
         (while_iterating, "while iterating"),
         (stops_early, "stopped at the first empty domain"),
         (spares_the_last, "last value was not pruned"),

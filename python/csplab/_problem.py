@@ -62,7 +62,9 @@ class Problem:
         >>> problem.domains
         {'day': ['Mon', 'Tue']}
         """
-        self._add_variables([plain(name)], values)
+        with self._lock:
+            self._frozen = None
+            self._draft.variables.add([plain(name)], values)
 
     def add_variables(self, names: Iterable[Hashable], values: Iterable[Hashable]) -> None:
         """Adds several variables with the same values.
@@ -72,11 +74,7 @@ class Problem:
         >>> problem.variables
         ['x', 'y']
         """
-        self._add_variables(listed(names, "variables", _limits.VARIABLES), values)
-
-    def _add_variables(self, names: list[Any], values: Any) -> None:
-        if not isinstance(values, range):  # Users' generators run outside the lock.
-            values = listed(values, "values", _limits.VALUES)
+        names = listed(names, "variables", _limits.VARIABLES)
         with self._lock:
             self._frozen = None
             self._draft.variables.add(names, values)

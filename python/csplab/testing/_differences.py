@@ -86,11 +86,8 @@ def report(
     """The failure: what is wrong, the likely cause, and the position that it happened in."""
     moves = [(step.variable, step.value) for step in map(moment._step, _standing(moment))]
     board = moment._definition.look.text(moment._definition.scene(moment)).split("\n")[:24]
-    parts = [
-        headline,
-        *(f"  - {line}" for line in details),
-        *(f"Likely cause: {hint}" for hint in hints),
-    ]
+    parts = [headline, *(f"Likely cause: {hint}" for hint in hints)]
+    parts += [f"  - {line}" for line in details]
     parts.append(f"Moves, as (variable, value): {', '.join(map(repr, moves)) or 'none yet'}")
     return AssertionError("\n".join([*parts, *(f"    {line}" for line in board), *more]))
 

@@ -17,6 +17,10 @@ ONE_DIAGONAL = (
     "only one diagonal direction was pruned. Remove both row + d and row - d, where d "
     "is the distance between the columns."
 )
+NO_ABS = (
+    "diagonals were pruned on one side of the queen only: only later columns, or only "
+    "earlier ones. Take abs() of the distance."
+)
 NEXT_COLUMN = "diagonals were pruned in the adjacent columns only. They run across the whole board."
 SWAPPED = "rows and columns are swapped. The variable is the column, and its value is the row."
 LATER_ONLY = (
@@ -153,6 +157,8 @@ def _queens_outcomes(step: Step, untouched: Plain) -> Iterator[tuple[str, Plain]
     yield ONE_DIAGONAL, pruning(lambda across, down: down in (0, -across))
     yield ONE_DIAGONAL, pruning(lambda across, down: down in (0, abs(across)))
     yield ONE_DIAGONAL, pruning(lambda across, down: down in (0, -abs(across)))
+    yield NO_ABS, pruning(lambda across, down: down == 0 or abs(down) == across)
+    yield NO_ABS, pruning(lambda across, down: down == 0 or abs(down) == -across)
     yield NEXT_COLUMN, pruning(lambda across, down: down == 0 or abs(down) == abs(across) == 1)
     for hits in (attacks, lambda _, down: down == 0):
         swapped = pruning(hits, step.value, step.variable)
