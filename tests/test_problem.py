@@ -262,3 +262,15 @@ def test_numpy_goes_wherever_python_does():
 def test_importing_loads_no_optional_or_slow_package():
     loaded = run_python("import sys, csplab; csplab.Queens(8).count(); print(*sys.modules)").split()
     assert not {"numpy", "tqdm", "anywidget", "distributed", "pytest", "IPython"} & set(loaded)
+
+
+def test_values_may_be_a_list_of_arrays():
+    assert problem_with("a", [np.array([1, 2]), np.array([3, 4])]).domains == {
+        "a": [(1, 2), (3, 4)]
+    }
+
+
+def test_a_generator_of_values_may_look_at_its_problem():
+    problem = problem_with("a", range(2))
+    problem.add_variable("b", (problem.count() + n for n in range(3)))
+    assert problem.domains == {"a": [0, 1], "b": [2, 3, 4]}

@@ -62,9 +62,7 @@ class Problem:
         >>> problem.domains
         {'day': ['Mon', 'Tue']}
         """
-        with self._lock:
-            self._frozen = None
-            self._draft.variables.add([plain(name)], values)
+        self._add_variables([plain(name)], values)
 
     def add_variables(self, names: Iterable[Hashable], values: Iterable[Hashable]) -> None:
         """Adds several variables with the same values.
@@ -74,7 +72,11 @@ class Problem:
         >>> problem.variables
         ['x', 'y']
         """
-        names = listed(names, "variables", _limits.VARIABLES)
+        self._add_variables(listed(names, "variables", _limits.VARIABLES), values)
+
+    def _add_variables(self, names: list[Any], values: Any) -> None:
+        if not isinstance(values, range):  # Users' generators run outside the lock.
+            values = listed(values, "values", _limits.VALUES)
         with self._lock:
             self._frozen = None
             self._draft.variables.add(names, values)

@@ -88,10 +88,10 @@ class Variables:
         twin._domains, twin._stored = self._domains.copy(), self._stored.copy()
         return twin
 
-    def add(self, names: list[Any], values: Any) -> None:
+    def add(self, names: list[Any], values: range | list[Any]) -> None:
         """Adds all of the names or, on an error, none."""
-        domain = self._shared(values)
         size = self.size + len(names)
+        domain = self._shared(values)
         pairs = self.pairs + len(names) * domain.size
         if size > _limits.VARIABLES or pairs > _limits.PAIRS:
             _limits.check(size, _limits.VARIABLES, "variables")
@@ -111,20 +111,15 @@ class Variables:
         self.names += names
         self.size, self.pairs = size, pairs
 
-    def _shared(self, values: Any) -> Labels:
-        key = values
-        if not isinstance(values, range):
-            if type(values) is not list or len(values) > _limits.VALUES:
-                values = listed(values, "values", _limits.VALUES)
-            # The types keep [1] apart from [True], which would print differently.
-            key = (*values, *map(type, values))
+    def _shared(self, values: range | list[Any]) -> Labels:
+        # The types keep [1] apart from [True], which would print differently.
+        key = values if isinstance(values, range) else (*values, *map(type, values))
         try:
             domain = self._stored.get(key)
         except TypeError as error:
             raise TypeError(f"values must be hashable, such as tuples ({error})") from None
         if domain is None:
-            is_range = isinstance(values, range)
-            domain = Labels(values if is_range else listed(values, "values", _limits.VALUES))
+            domain = Labels(values)
             _limits.check(domain.size, _limits.VALUES, "values")
             stored = self._stored_values + domain.size
             _limits.check(stored, _limits.STORED_VALUES, "values in all different domains")
