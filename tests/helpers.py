@@ -39,6 +39,13 @@ def problem_with(names, values):
     return problem
 
 
+def queens_through_problem(n):
+    problem = problem_with(range(n), range(n))
+    for slope in (0, 1, -1):
+        problem.add_all_different(range(n), offsets=[slope * column for column in range(n)])
+    return problem
+
+
 def run_python(code, *arguments):
     """The output of a script that must succeed."""
     command = [sys.executable, "-c", textwrap.dedent(code), *map(str, arguments)]

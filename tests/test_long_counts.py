@@ -13,14 +13,7 @@ from multiprocessing import get_context
 import pytest
 from csplab import FormatError, LimitError, ModelError, Queens, _progress
 from csplab._cli import main
-from helpers import QUEENS, ROOT, posix_only, problem_with
-
-
-def queens_through_problem(n):
-    problem = problem_with(range(n), range(n))
-    for slope in (0, 1, -1):
-        problem.add_all_different(range(n), offsets=[slope * column for column in range(n)])
-    return problem
+from helpers import QUEENS, ROOT, posix_only, queens_through_problem
 
 
 def parts_done(path):

@@ -4,7 +4,7 @@ from itertools import islice, permutations
 
 import pytest
 from csplab import LimitError, ModelError, Queens, compare
-from helpers import QUEENS, problem_with
+from helpers import QUEENS, queens_through_problem
 
 
 def is_solution(rows):
@@ -19,9 +19,7 @@ def test_known_counts(n):
 
 @pytest.mark.parametrize("n", range(1, 12))
 def test_all_paths_agree(n):
-    general = problem_with(range(n), range(n))
-    for slope in (0, 1, -1):
-        general.add_all_different(range(n), offsets=[slope * column for column in range(n)])
+    general = queens_through_problem(n)
     listed = [solution.to_list() for solution in Queens(n).solutions()]
     assert listed == sorted(solution.to_list() for solution in general.solutions())
     assert len(listed) == general.count() == Queens(n).count(inference="forward") == QUEENS[n]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Callable
 from functools import lru_cache
@@ -66,8 +67,6 @@ class _Runs:
 
 
 def _count_here(ledger: Ledger, options: Options, report: Callable[[float], None]) -> None:
-    import os
-
     counter = QueensCounter(ledger.size, options.time_left())
     # Three parts in four are mirror images that cost nothing, so each thread needs several.
     runs = _Runs(ledger, 16 * (options.threads or os.cpu_count() or 1))

@@ -1,7 +1,7 @@
 """A small SVG canvas. Every text and attribute is escaped here, so users' text stays text.
 
 A picture brings its own paper and uses no script, id or style sheet, so it reads the same in any
-theme and beside any other. Colors follow Okabe and Ito, and never carry a meaning alone.
+theme and beside any other. Colors are adapted from Okabe and Ito, and never carry a meaning alone.
 """
 
 import re
@@ -110,12 +110,12 @@ class Picture:
             self.text(x + 22, self.height - 9, label, 12, MUTED, anchor="start")
             x += needed + 12
 
-    def note(self, text: str, fill: str = MUTED, *, bold: bool = False) -> None:
+    def note(self, text: str, fill: str = MUTED) -> None:
         """Adds wrapped lines below what is there."""
         self.width, self.height = max(self.width, 240), self.height + 6
-        for line in textwrap.wrap(text, int(self.width / (13 * CHARACTER) * (0.9 if bold else 1))):
+        for line in textwrap.wrap(text, int(self.width / (13 * CHARACTER))):
             self.height += 18
-            self.text(0, self.height - 7, line, 13, fill, anchor="start", bold=bold)
+            self.text(0, self.height - 7, line, 13, fill, anchor="start")
 
     def svg(self) -> str:
         width, height = round(self.width + 2 * MARGIN), round(self.height + 2 * MARGIN)

@@ -28,11 +28,15 @@ class Case(NamedTuple):
     focus: Any = None
 
 
-def start(function: Any, problem: Any, inference: str = "forward") -> State:
-    if not callable(function):
-        raise TypeError(f"pass the function itself, without calling it; got {brief(function)}")
+def require_problem(problem: object) -> None:
     if not isinstance(problem, Problem):
         raise TypeError(f"problem must be a Problem, such as Queens(8), not {brief(problem)}")
+
+
+def start(function: Any, problem: Problem, inference: str = "forward") -> State:
+    if not callable(function):
+        raise TypeError(f"pass the function itself, without calling it; got {brief(function)}")
+    require_problem(problem)
     return problem.start(inference=inference)
 
 
@@ -53,6 +57,8 @@ def positions(origin: State) -> Iterator[Moves]:
     yield from ((move,) for move in (firsts if len(firsts) <= most else rng.sample(firsts, most)))
     left = min(most, DEEPER_POSITIONS)
     for walk in range(DEEPER_POSITIONS):
+        if not left:
+            return
         state, moves = origin.copy(), []
         while left and not state.wiped_out and (names := state.unassigned):
             # Every other walk keeps to small domains, where wipe-outs and forced values are.

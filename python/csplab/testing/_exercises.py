@@ -13,7 +13,7 @@ from csplab._problem import Problem
 from csplab._problems.queens import Queens
 from csplab._show import transcript
 from csplab._trace import Trace
-from csplab.testing._cases import Move, legal_values
+from csplab.testing._cases import Move, legal_values, require_problem
 
 T = TypeVar("T")
 #: The search gives up after moves that add up to this, each costing more on a larger problem.
@@ -49,8 +49,7 @@ def exercise(
     >>> exercise(Queens(8), "ada", moves=4, dead_end=True).answer[-1].wiped_out != []
     True
     """
-    if not isinstance(problem, Problem):
-        raise TypeError(f"problem must be a Problem, such as Queens(8), not {brief(problem)}")
+    require_problem(problem)
     key = f"str {seed}" if isinstance(seed, str) else f"int {integer(seed, 'seed'):x}"
     length, dead_end = integer(moves, "moves", 1), flag(dead_end, "dead_end")
     if dead_end:

@@ -164,9 +164,7 @@ def _queens_outcomes(step: Step, untouched: Plain) -> Iterator[tuple[str, Plain]
         swapped = pruning(hits, step.value, step.variable)
         yield SWAPPED, swapped
         yield SWAPPED, swapped | {step.variable: []}
-    own_column = [
-        r for r in untouched[step.value] if r == step.variable or not attacks(0, r - step.variable)
-    ]
+    own_column = untouched[step.value]
     yield (
         SWAPPED,
         pruning(attacks, step.value, step.variable) | {step.value: own_column, step.variable: []},

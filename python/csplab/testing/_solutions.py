@@ -7,6 +7,7 @@ from csplab._arguments import brief, plain
 from csplab._core import Assignment
 from csplab._errors import CspError
 from csplab._problem import Problem
+from csplab.testing._cases import require_problem
 from csplab.testing._differences import capped
 
 __tracebackhide__ = True
@@ -21,8 +22,7 @@ def check_solutions(solutions: Iterable[Any], problem: Problem) -> None:
 
     >>> check_solutions([[1, 3, 0, 2], {0: 2, 1: 0, 2: 3, 3: 1}], Queens(4))
     """
-    if not isinstance(problem, Problem):
-        raise TypeError(f"problem must be a Problem, such as Queens(8), not {brief(problem)}")
+    require_problem(problem)
     if not isinstance(solutions, Iterable):
         raise AssertionError(f"expected a list of solutions, but got {brief(solutions)}")
     is_aliased = (
