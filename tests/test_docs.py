@@ -46,6 +46,10 @@ def test_a_public_name_has_an_example_that_runs(name):
     assert run_examples((PUBLIC | MEMBERS)[name].__doc__, name, PUBLIC | {"Path": Path})
 
 
+def test_the_packages_own_example_runs():
+    assert run_examples(csplab.__doc__, "csplab", {})
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_pages_examples_run_and_its_links_lead_somewhere(page, capsys):
     text = page.read_text("utf-8")
