@@ -4,10 +4,10 @@ import random
 import sys
 import time
 from itertools import pairwise
-from pathlib import Path
 
 from csplab import Problem, Queens, Sudoku
 from csplab._core import QueensCounter
+from measure import peak_bytes
 
 SAMPLE_SECONDS = 10
 
@@ -57,12 +57,6 @@ JOBS = {
     "count queens": lambda size: Queens(size).count(),
     "project queens": projected_seconds,
 }
-
-
-def peak_bytes() -> int:
-    """On Linux; 0 elsewhere. Unlike `getrusage`, this does not start at the parent's peak."""
-    status = Path("/proc/self/status")
-    return 1024 * int(status.read_text().split("VmHWM:")[1].split()[0]) if status.exists() else 0
 
 
 if __name__ == "__main__":

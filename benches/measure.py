@@ -4,6 +4,7 @@ import math
 import subprocess
 import time
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any
 
 #: A contender gives its answer and the seconds that it took.
@@ -25,6 +26,12 @@ def timed(job: Callable[[], Any]) -> Contender:
 def output_of(command: Sequence[Any], stdin: str = "") -> str:
     words = list(map(str, command))
     return subprocess.run(words, input=stdin, capture_output=True, text=True, check=True).stdout
+
+
+def peak_bytes() -> int:
+    """On Linux; 0 elsewhere. Unlike `getrusage`, this does not start at the parent's peak."""
+    status = Path("/proc/self/status")
+    return 1024 * int(status.read_text().split("VmHWM:")[1].split()[0]) if status.exists() else 0
 
 
 def best_times(contenders: Sequence[Contender], same: Callable[[Any], Any] = repr) -> list[float]:

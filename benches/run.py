@@ -6,11 +6,11 @@ import re
 import shlex
 import subprocess
 import sys
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
 
+import contest
+import families
 import models
 from csplab import Queens
 from measure import Contender, best_times, output_of, race, summary, timed
@@ -121,18 +121,6 @@ def listing(options: argparse.Namespace) -> None:
     )
 
 
-def optimizing(options: argparse.Namespace) -> None:
-    import ortools.sat.python.cp_model  # noqa: F401  # So that importing it is not timed.
-    import projects
-
-    def optimum(make: Callable[[], projects.Project], **named: Any) -> Contender:
-        problem, objective = make()
-        return timed(lambda: problem.minimize(objective, progress=False, **named).value)
-
-    for title, make in projects.PROJECTS.items():
-        race(title, optimum(make), {"CP-SAT": optimum(make, backend="cp-sat", threads=1)})
-
-
 def local(options: argparse.Namespace) -> None:
     size = 3_000_000
     rows = list(range(size))
@@ -174,13 +162,34 @@ def large(options: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    every_suite = (queens, general, listing, optimizing, local, textbook, growth, large)
+    every_suite = (queens, general, listing, local, textbook, growth, large)
     suites = {suite.__name__: suite for suite in every_suite}
+    names = [*families.GROUPS, *suites]
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("suites", nargs="*", help=f"any of {', '.join(suites)}; all by default")
+    parser.add_argument("suites", nargs="*", help=f"any of {', '.join(names)}; all by default")
     parser.add_argument("--kluev", metavar="COMMAND", help="counts {n} queens on one thread")
+    versus = parser.add_argument_group(f"in {', '.join(families.GROUPS)}")
+    versus.add_argument("--only", default="", metavar="SUBSTRING", help="of the problems' names")
+    versus.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3], help="default: 1 2 3")
+    versus.add_argument("--cap", type=float, default=10.0, metavar="SECONDS", help="default: 10")
     arguments = parser.parse_args()
+    if unknown := [name for name in arguments.suites if name not in names]:
+        parser.error(f"no suite {unknown[0]}")
+    chosen = arguments.suites or names
+    if arguments.only:
+        groups = [name for name in chosen if name in families.GROUPS]
+        chosen = [g for g in groups if any(arguments.only in name for name in families.GROUPS[g])]
+        if not chosen:
+            parser.error(f"no problem of those suites has {arguments.only!r} in its name")
     BUILD.mkdir(exist_ok=True)
-    for name in arguments.suites or suites:
+    played = {}
+    for name in chosen:
         print(f"\n== {name}", flush=True)
-        suites.get(name, lambda _, name=name: parser.error(f"no suite {name}"))(arguments)
+        if name in suites:
+            suites[name](arguments)
+            continue
+        played[name] = contest.run_group(name, arguments.only, arguments.seeds, arguments.cap)
+        if name in contest.TARGETS and contest.TARGETS.keys() <= played.keys():
+            print(f"\n== {', '.join(contest.TARGETS)} together")
+            matches = [match for group in contest.TARGETS for match in played[group]]
+            contest.print_speed(matches, contest.OVERALL_TARGET)
