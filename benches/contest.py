@@ -6,6 +6,7 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from functools import partial
+from itertools import count
 from pathlib import Path
 from statistics import geometric_mean
 from typing import NamedTuple
@@ -73,7 +74,15 @@ def describe(outcome: Outcome, instance: Family, optimizing: bool) -> str:
     return f"{outcome.seconds:8.4f} s {answer:<8}"
 
 
+def refutable(name: str, seed: int) -> int:
+    """The first seed from 100 times this one whose instance has no solution."""
+    tried = ((draw, by_cp_sat(families.instance(name, draw), 60, 1)) for draw in count(100 * seed))
+    return next(draw for draw, outcome in tried if math.isinf(outcome.bound) and outcome.solved)
+
+
 def play(group: str, name: str, seed: int, cap: float) -> Match:
+    if group == "proofs" and families.is_seeded(name):
+        seed = refutable(name, seed)
     instance, optimizing = families.instance(name, seed), group in ("optima", "unproven")
     title = f"{name} #{seed}" if families.is_seeded(name) else name
     print(f"{title:<24}", end="", flush=True)

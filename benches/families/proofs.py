@@ -1,4 +1,4 @@
-"""Problems with no solution, but for about half of the random formulas."""
+"""Problems with no solution, but for some random formulas, which the benchmark passes over."""
 
 from collections import Counter
 from itertools import combinations

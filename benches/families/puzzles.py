@@ -455,8 +455,9 @@ class RandomBinary(Family):
 
     def cp_sat(self, m: CpModel) -> None:
         x = ints(m, self.n, 0, self.values - 1)
+        pairs = set(product(range(self.values), repeat=2))
         for (a, b), rows in self.tables.items():
-            m.add_allowed_assignments([x[a], x[b]], rows)
+            m.add_forbidden_assignments([x[a], x[b]], sorted(pairs.difference(rows)))
 
     def holds(self, s: Solution) -> bool:
         return all((s[a], s[b]) in rows for (a, b), rows in self.tables.items())
@@ -549,8 +550,8 @@ class Zebra(Family):
         )
 
 
-SMALL_GRID = "##... ..... ..... ..... ....."
-LARGE_GRID = "...#... ...#... ....... #.....# ....... ...#... ...#..."
+SMALL_GRID = "##... ..... ..... ..... ...##"
+LARGE_GRID = "...#... ...#... ......# ##...## #...... ...#... ...#..."
 PUZZLES = {
     "quasigroup-25": (Quasigroup, 25, 0.42),
     "quasigroup-30": (Quasigroup, 30, 0.42),
@@ -569,8 +570,8 @@ PUZZLES = {
     "nonogram-25": (Nonogram, 25),
     "knights-tour-8": (KnightsTour, 8),
     "knights-tour-12": (KnightsTour, 12),
-    "crossword-5": (Crossword, SMALL_GRID, {3: 200, 4: 600, 5: 1200}),
-    "crossword-7": (Crossword, LARGE_GRID, {3: 300, 5: 600, 7: 1000}),
+    "crossword-5": (Crossword, SMALL_GRID, {3: 200, 4: 350, 5: 500}),
+    "crossword-7": (Crossword, LARGE_GRID, {2: 40, 3: 200, 6: 300, 7: 300}),
     "random-tables-30": (RandomBinary, 30, 10, 200),
     "random-predicates-50": (RandomPredicates, 50, 8, 250),
     "cryptarithm-30": (Cryptarithm, 30),
