@@ -239,6 +239,9 @@ class Exams(Family):
                 costs.append(students * penalty * close)
                 for x, y in [*zip(at[a], at[b][gap:]), *zip(at[b], at[a][gap:])]:
                     m.add_bool_or(~x, ~y, close)
+                for time, x in enumerate(at[a]):  # So that an unproven value is not overstated.
+                    near = [y for other, y in enumerate(at[b]) if abs(other - time) == gap]
+                    m.add_bool_or(~close, ~x, *near)
         return sum(costs)
 
     def holds(self, s: Solution) -> bool:
