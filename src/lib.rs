@@ -20,6 +20,8 @@ pub mod local;
 
 pub mod enumerate;
 
+pub mod learn;
+
 pub mod count;
 
 pub mod queens;

@@ -165,11 +165,14 @@ class Plan:
         distinct: int | None = None,
         over: Sequence[int] | None = None,
     ) -> Self: ...
-    def solve(self, definition: _Definition, time_limit: float | None) -> Assignment | None: ...
+    def solve(
+        self, definition: _Definition, threads: int, time_limit: float | None
+    ) -> Assignment | None: ...
     def minimize(
         self,
         definition: _Definition,
         objective: Objective,
+        threads: int,
         time_limit: float | None,
         progress: _Progress | None,
     ) -> Minimum: ...

@@ -22,6 +22,38 @@ impl Host for Stop<'_> {
     }
 }
 
+/// Runs `job` for each index on a thread of its own, until one ends well or all have failed. The
+/// calling thread calls `tick` now and then. `None` if there are not threads enough.
+pub fn first_to_finish(
+    threads: usize,
+    work: &mut Work,
+    job: impl Fn(usize, &mut Work) -> Result<()> + Sync,
+    tick: impl Fn(&mut Work),
+) -> Option<Result<()>> {
+    let stop = AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        let (sender, outcomes) = channel();
+        let spawned = (0..threads).map_while(|index| {
+            let (sender, job, stop) = (sender.clone(), &job, &stop);
+            let job = move || sender.send(job(index, &mut Work::new(&mut Stop(stop))));
+            std::thread::Builder::new().spawn_scoped(scope, job).ok()
+        });
+        let mut running = spawned.count();
+        drop(sender);
+        let outcome = (running > 1).then(|| loop {
+            tick(work);
+            match outcomes.recv_timeout(POLL_INTERVAL) {
+                Ok(Err(Halt::TooLarge)) if running > 1 => running -= 1,
+                Ok(outcome) => return outcome,
+                Err(RecvTimeoutError::Timeout) => work.poll()?,
+                Err(RecvTimeoutError::Disconnected) => return Err(Halt::Host),
+            }
+        });
+        stop.store(true, Relaxed);
+        outcome
+    })
+}
+
 /// The sum of `count_part` over `0..parts`. Each thread has a worker of its own to count with.
 pub fn sum<W>(
     parts: usize,

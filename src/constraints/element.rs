@@ -12,10 +12,10 @@ use crate::domain::{Context, Propagated, Scope, Store, Value, Values};
 const MAX_UNITED: usize = 1 << 12;
 
 pub struct Element {
-    keys: Vec<i64>,
+    pub keys: Vec<i64>,
     /// The index is a key if it is here, and the first item stands in for any other.
     places: FxHashMap<i64, usize>,
-    constants: Option<Vec<i64>>,
+    pub constants: Option<Vec<i64>>,
 }
 
 impl Element {

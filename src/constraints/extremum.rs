@@ -5,7 +5,7 @@ use crate::domain::{Context, Propagated, Scope, Store, Value, Values};
 
 /// Times its sign, a minimum is a maximum.
 pub struct Extremum {
-    sign: i64,
+    pub sign: i64,
 }
 
 impl Extremum {

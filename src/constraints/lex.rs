@@ -8,9 +8,9 @@ use crate::base::work::{Result, Work};
 use crate::domain::{Context, Propagated, Scope, Store, Value};
 
 pub struct Lex {
-    is_strict: bool,
+    pub is_strict: bool,
     /// The positions to compare, the lesser's first.
-    pairs: Vec<(usize, usize)>,
+    pub pairs: Vec<(usize, usize)>,
 }
 
 impl Lex {

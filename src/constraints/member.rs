@@ -6,7 +6,7 @@ use crate::domain::{Context, Propagated, Scope, Store, Value, Values, WORD};
 
 /// Rising intervals, each as its first and last number, with gaps between them.
 #[derive(Clone)]
-pub struct Member(Vec<(i64, i64)>);
+pub struct Member(pub Vec<(i64, i64)>);
 
 impl Member {
     pub fn of(intervals: impl IntoIterator<Item = (i64, i64)>) -> Self {

@@ -8,7 +8,7 @@ mod supports;
 
 pub use formula::Part;
 use function::Function;
-pub use linear::{Relation, Term};
+pub use linear::{Relation, Term, gcd};
 
 use crate::base::work::{Result, Work};
 use crate::domain::{Context, Propagated, Scope, Store, Value, Values, Var};

@@ -6,14 +6,14 @@ use crate::base::work::{Result, Work};
 use crate::domain::{Context, Propagated, Scope, Store, Value};
 
 pub struct Regular {
-    transitions: Vec<Transition>,
-    is_accepting: Vec<bool>,
+    pub transitions: Vec<Transition>,
+    pub is_accepting: Vec<bool>,
 }
 
-struct Transition {
-    from: usize,
-    number: i64,
-    to: usize,
+pub struct Transition {
+    pub from: usize,
+    pub number: i64,
+    pub to: usize,
 }
 
 impl Kind for Regular {

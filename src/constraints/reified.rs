@@ -5,7 +5,7 @@ use crate::base::work::{Result, Work};
 use crate::domain::{Context, Propagated, Scope, Store, Value, Values};
 
 pub struct Reified {
-    rule: AnyRule,
+    pub rule: AnyRule,
     negation: Option<AnyRule>,
 }
 

@@ -16,7 +16,7 @@ const LONG: usize = 1 << 10;
 #[derive(Clone)]
 pub struct Table {
     arity: usize,
-    is_negated: bool,
+    pub is_negated: bool,
     /// The distinct rows in rising order, end to end.
     cells: Vec<Value>,
     columns: Vec<Column>,
@@ -103,6 +103,10 @@ impl Table {
             values.push(cell(same[0]));
         }
         Ok(Column { values, starts, rows, bitsets: Vec::new() })
+    }
+
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[Value]> {
+        self.cells.chunks_exact(self.arity)
     }
 
     fn height(&self) -> usize {

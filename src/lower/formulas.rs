@@ -14,9 +14,17 @@ const MAX_TABULATED: usize = 1 << 10;
 /// The model as the default method takes it.
 pub fn expand(model: &Arc<Model>, work: &mut Work) -> Result<Arc<Model>> {
     match model.constraints().iter().any(|it| matches!(it.rule, AnyRule::Formula(_))) {
-        true => Ok(Arc::new(Expansion::of(model, work)?.model)),
+        true => Ok(Arc::new(Expansion::of(model, Tabulate::AllSmall, work)?.model)),
         false => Ok(model.clone()),
     }
+}
+
+/// Which formulas become tables, and not parts.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tabulate {
+    AllSmall,
+    /// A search that learns does better with the parts of pure logic.
+    SmallArithmetic,
 }
 
 pub struct Expansion {
@@ -25,7 +33,7 @@ pub struct Expansion {
 }
 
 impl Expansion {
-    pub fn of(model: &Model, work: &mut Work) -> Result<Self> {
+    pub fn of(model: &Model, tabulate: Tabulate, work: &mut Work) -> Result<Self> {
         let mut this = Self { model: model.unconstrained(), defined: Definitions::default() };
         for constraint in model.constraints() {
             work.spend(16 + constraint.scope.len())?;
@@ -34,8 +42,9 @@ impl Expansion {
             let has_masks = sizes.len() == 2 && sizes.clone().all(|size| size <= WORD);
             match &constraint.rule {
                 AnyRule::Formula(formula) if !formula.calls_host => {
+                    let computes = || formula.declared[formula.arity..].iter().any(|it| it.size() > 2);
                     // Yes-or-no variables lose nothing by their parts.
-                    if (has_masks || tuples <= MAX_TABULATED) && sizes.clone().any(|size| size > 2)
+                    if (has_masks || tuples <= MAX_TABULATED) && sizes.clone().any(|size| size > 2) && (tabulate == Tabulate::AllSmall || computes())
                     {
                         this.model.add(tabulated(model, constraint, tuples, work)?);
                     } else {

@@ -9,7 +9,7 @@ mod packings;
 mod parts;
 mod precedences;
 
-pub use formulas::{Expansion, expand};
+pub use formulas::{Expansion, Tabulate, expand};
 pub use long_sums::split_long_sums;
 pub use precedences::add_precedences;
 

@@ -11,6 +11,7 @@ use super::mappings::Assignment;
 use super::model::Model;
 use super::optimize::{Minimum, Objective};
 use crate::base::threads::ALL_CORES;
+use crate::base::work::Work;
 use crate::domain::{Value, Var};
 use crate::solve;
 use crate::textbook::{Inference, Strategy, ValueOrder, VariableOrder};
@@ -114,10 +115,12 @@ impl Plan {
     fn solve<'py>(
         &self,
         definition: &Bound<'py, PyAny>,
+        threads: usize,
         time_limit: Option<f64>,
     ) -> PyResult<Option<Bound<'py, Assignment>>> {
         let py = definition.py();
-        let found = self.runner(py, time_limit).run_briefly(py, |work| self.core.solve(work))?;
+        let (mut runner, job) = (self.runner(py, time_limit), |work: &mut Work| self.core.solve(threads, work));
+        let found = if threads > 1 { runner.run(py, job) } else { runner.run_briefly(py, job) }?;
         found.map(|values| Assignment::full(definition, values)).transpose()
     }
 
@@ -125,13 +128,14 @@ impl Plan {
         &self,
         definition: &Bound<PyAny>,
         objective: &Objective,
+        threads: usize,
         time_limit: Option<f64>,
         progress: Option<Progress>,
     ) -> PyResult<Minimum> {
         let (py, mut known) = (definition.py(), solve::Incumbent::default());
         let mut runner = self.runner(py, time_limit).with_progress(progress);
         let outcome =
-            runner.run(py, |work| solve::minimize(&self.core, &objective.0, &mut known, work));
+            runner.run(py, |work| solve::minimize(&self.core, &objective.0, threads, &mut known, work));
         Minimum::of(definition, known, outcome)
     }
 

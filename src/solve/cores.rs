@@ -25,7 +25,7 @@ fn is_solvable(
     let mut part = model.unconstrained();
     work.spend(8 * (model.variables() + kept.len()))?;
     kept.iter().for_each(|&index| part.add(model.constraints()[index].clone()));
-    Ok(first_solution(&Arc::new(part), moves, work)?.is_some())
+    Ok(first_solution(&Arc::new(part), moves, 1, work)?.is_some())
 }
 
 impl Core {

@@ -1,22 +1,24 @@
 //! Decides which engine runs.
 
+mod contenders;
 mod cores;
+mod incumbent;
 mod optimize;
 mod projection;
+mod race;
 mod splitting;
 
 use std::sync::Arc;
 
 pub use cores::Core;
 use num_bigint::BigUint;
-pub use optimize::{Incumbent, minimize};
+pub use incumbent::Incumbent;
+pub use optimize::minimize;
 use projection::Projection;
-use splitting::Splitter;
+use race::first_solution;
 
 use crate::base::work::{Result, Work};
-use crate::constraints::Strength;
-use crate::domain::{Value, Var, WORD};
-use crate::enumerate::{Network, Trailing};
+use crate::domain::{Value, Var};
 use crate::model::Model;
 use crate::queens::bitboard::Bitboard;
 use crate::queens::symmetry::Distinct;
@@ -63,10 +65,10 @@ impl Plan {
         Ok(all)
     }
 
-    pub fn solve(&self, work: &mut Work) -> Result<Option<Vec<Value>>> {
+    pub fn solve(&self, threads: usize, work: &mut Work) -> Result<Option<Vec<Value>>> {
         match self.strategy.is_some() || self.on_bitboard {
             true => self.lister(work)?.next(&mut Stats::default(), work),
-            false => first_solution(&self.model, &self.givens, work),
+            false => first_solution(&self.model, &self.givens, threads, work),
         }
     }
 
@@ -87,29 +89,4 @@ impl Plan {
             None => count::count(lower::expand(model, work)?, givens, threads, work),
         }
     }
-}
-
-/// Wide domains under arithmetic or schedules are split in two. Elsewhere values are tried in turn.
-fn first_solution(
-    model: &Arc<Model>,
-    givens: &[(Var, Value)],
-    work: &mut Work,
-) -> Result<Option<Vec<Value>>> {
-    let splits = |constraint: &crate::constraints::Constraint| {
-        constraint.rule.strength() == Strength::Partial
-            && constraint.rule.offsets().is_none()
-            && constraint.scope.iter().any(|&var| model.size(var) > WORD / 2)
-    };
-    if !model.constraints().iter().any(splits) {
-        let mut lister = enumerate::lister(&lower::expand(model, work)?, givens, None, work)?;
-        return lister.next(&mut Stats::default(), work);
-    }
-    let mut expanded = lower::Expansion::of(model, work)?.model;
-    lower::add_precedences(&mut expanded, work)?;
-    let network = Network::new(&Arc::new(expanded), work)?;
-    let Some(mut splitter) = Splitter::<Trailing>::new(&network, givens, work)? else {
-        return Ok(None);
-    };
-    splitter.solve(work)?;
-    Ok(splitter.solution.map(|values| values[..model.variables()].to_vec()))
 }

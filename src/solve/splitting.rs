@@ -1,17 +1,15 @@
-//! Looks for one solution by splitting domains in two, which suits wide ones. It can be run again
-//! and again on narrower domains, and remembers where it failed and what it last found.
+//! Depth-first search that splits domains in two, which suits wide ones. It restarts, and remembers
+//! where it failed and the best solution.
 
+use super::contenders::Contender;
 use crate::base::random::Random;
 use crate::base::work::{Result, Work};
 use crate::domain::{Value, Var, WORD};
-use crate::enumerate::{Network, Outcome, SearchStore, Weights};
+use crate::enumerate::{self, Network, SearchStore, Weights};
+use crate::learn::Outcome;
 
-pub enum Verdict {
-    Found,
-    Refuted,
-    /// It met as many dead ends as it was allowed.
-    Undecided,
-}
+/// Dead ends before the first restart. Each later run is twice as long, so the search is complete.
+const FIRST_RUN: u64 = 128;
 
 /// The first branch keeps these values of the variable, and the second all others.
 struct Choice {
@@ -19,80 +17,62 @@ struct Choice {
     values: std::ops::Range<Value>,
 }
 
-pub struct Splitter<'a, S> {
-    network: &'a Network,
-    pub store: S,
+pub struct Splitter<S> {
+    network: Network,
+    store: S,
     weights: Weights,
-    /// Every variable's value in the last solution, which is tried first.
-    pub solution: Option<Vec<Value>>,
-    pub random: Random,
-    /// Whether to choose at random where no solution guides, so that restarts differ.
-    pub wanders: bool,
+    choices: Vec<Choice>,
+    /// The variable last split.
+    chosen: Option<Var>,
+    /// The objective, whose values rise with its numbers, and its least value at the root.
+    total: Option<(Var, Value)>,
+    /// While solutions come easily, the gain that is asked for doubles.
+    gain: usize,
+    /// The best solution's values, which are tried first.
+    guide: Vec<Value>,
+    random: Random,
+    runs: u32,
+    dead_ends: u64,
 }
 
-impl<'a, S: SearchStore> Splitter<'a, S> {
-    /// `None` if propagating `givens` shows that there is no solution.
-    pub fn new(
-        network: &'a Network,
-        givens: &[(Var, Value)],
-        work: &mut Work,
-    ) -> Result<Option<Self>> {
+impl<S: SearchStore> Splitter<S> {
+    /// `None` if a domain is empty.
+    pub fn new(network: Network, givens: &[(Var, Value)], total: Option<Var>, work: &mut Work) -> Result<Option<Self>> {
         let Some(mut store) = network.start::<S>(work)? else { return Ok(None) };
         givens.iter().for_each(|&(var, value)| store.fix(var, value));
-        let (weights, random) = (Weights::new(&network.model), Random::new(0));
-        let mut this = Self { network, store, weights, solution: None, random, wanders: false };
-        Ok(this.propagate(None, work)?.then_some(this))
+        Ok(Some(Self {
+            weights: Weights::new(&network.model),
+            network,
+            store,
+            choices: Vec::new(),
+            chosen: None,
+            total: total.map(|var| (var, 0)),
+            gain: 1,
+            guide: Vec::new(),
+            random: Random::new(0),
+            runs: 0,
+            dead_ends: 0,
+        }))
     }
 
-    /// False at a dead end.
-    pub fn propagate(&mut self, chosen: Option<Var>, work: &mut Work) -> Result<bool> {
-        let Outcome::DeadEnd(culprit) = self.network.propagate(&mut self.store, work)? else {
-            return Ok(true);
-        };
-        for var in culprit.into_iter().chain(chosen) {
-            self.weights.blame(var, &mut self.store);
-        }
-        Ok(false)
-    }
-
-    /// Searches within what `restrict` leaves. The domains are then as they were.
-    pub fn search(
-        &mut self,
-        restrict: impl FnOnce(&mut S),
-        mut dead_ends: u64,
-        work: &mut Work,
-    ) -> Result<Verdict> {
-        self.store.save();
-        restrict(&mut self.store);
-        let (mut choices, mut chosen) = (Vec::<Choice>::new(), None);
-        let verdict = loop {
-            work.spend(16)?;
-            if self.propagate(chosen, work)? {
-                let Some(choice) = self.choose() else { break self.keep_solution(work)? };
-                self.store.save();
-                self.store.keep_range(choice.var, choice.values.clone());
-                chosen = Some(choice.var);
-                choices.push(choice);
-                continue;
-            }
-            let Some(Choice { var, values }) = choices.pop() else { break Verdict::Refuted };
-            self.store.restore();
-            if dead_ends == 0 {
-                break Verdict::Undecided;
-            }
-            self.store.remove_range(var, values);
-            (dead_ends, chosen) = (dead_ends - 1, Some(var));
-        };
-        (0..=choices.len()).for_each(|_| self.store.restore());
-        Ok(verdict)
+    fn restart(&mut self) {
+        self.choices.drain(..).for_each(|_| self.store.restore());
+        self.dead_ends = 0;
     }
 
     fn choose(&mut self) -> Option<Choice> {
+        if let Some((var, least)) = self.total.as_mut().filter(|_| self.choices.is_empty()) {
+            let (first, last) = (self.store.first(*var), self.store.last(*var));
+            *least = first;
+            if self.gain > 1 && first < last {
+                return Some(Choice { var: *var, values: first..last + 1 - self.gain.min((last - first).div_ceil(2)) });
+            }
+        }
         let var = self.weights.cheapest(&mut self.store)?;
         let (first, last) = (self.store.first(var), self.store.last(var));
-        let aim = match &self.solution {
-            Some(solution) => solution[var].clamp(first, last),
-            None if self.wanders => first + self.random.below(last - first + 1),
+        let aim = match self.guide.get(var) {
+            Some(&value) => value.clamp(first, last),
+            None if self.runs % 2 == 1 => first + self.random.below(last - first + 1),
             None => first,
         };
         let middle = first.midpoint(last) + 1;
@@ -104,23 +84,55 @@ impl<'a, S: SearchStore> Splitter<'a, S> {
         Some(Choice { var, values })
     }
 
-    fn keep_solution(&mut self, work: &mut Work) -> Result<Verdict> {
+    fn solution(&mut self, work: &mut Work) -> Result<Vec<Value>> {
         let model = &self.network.model;
         model.raise_errors(model.every_constraint(), |var| Some(self.store.first(var)), work)?;
         work.spend(model.variables())?;
-        self.solution = Some((0..model.variables()).map(|var| self.store.first(var)).collect());
-        Ok(Verdict::Found)
+        self.gain = self.gain.saturating_mul(2);
+        self.guide = (0..model.variables()).map(|var| self.store.first(var)).collect();
+        Ok(self.guide[..model.declared_variables()].to_vec())
+    }
+}
+
+impl<S: SearchStore> Contender for Splitter<S> {
+    fn run(&mut self, until: u64, work: &mut Work) -> Result<Outcome> {
+        while work.spent() < until {
+            work.spend(16)?;
+            if let enumerate::Outcome::DeadEnd(culprit) = self.network.propagate(&mut self.store, work)? {
+                for var in culprit.into_iter().chain(self.chosen) {
+                    self.weights.blame(var, &mut self.store);
+                }
+                let Some(Choice { var, values }) = self.choices.pop() else { return Ok(Outcome::Refuted) };
+                self.store.restore();
+                self.store.remove_range(var, values);
+                (self.dead_ends, self.chosen) = (self.dead_ends + 1, Some(var));
+                if self.dead_ends > FIRST_RUN << self.runs.min(50) {
+                    (self.runs, self.gain) = (self.runs + 1, 1);
+                    self.restart();
+                }
+                continue;
+            }
+            let Some(choice) = self.choose() else { return self.solution(work).map(Outcome::Found) };
+            self.store.save();
+            self.store.keep_range(choice.var, choice.values.clone());
+            self.chosen = Some(choice.var);
+            self.choices.push(choice);
+        }
+        Ok(Outcome::Paused)
     }
 
-    /// Searches with restarts, each twice as long as the last; false if there is no solution.
-    pub fn solve(&mut self, work: &mut Work) -> Result<bool> {
-        for run in 0.. {
-            self.wanders = run % 2 == 1;
-            match self.search(|_| (), 128 << run.min(50), work)? {
-                Verdict::Undecided => {}
-                verdict => return Ok(matches!(verdict, Verdict::Found)),
-            }
+    fn beat(&mut self, solution: &[Value], value: i64, _: &mut Work) -> Result<()> {
+        self.restart();
+        if !self.guide.starts_with(solution) {
+            self.guide = solution.to_vec();
         }
-        Ok(false)
+        if let Some((total, _)) = self.total {
+            self.store.keep_range(total, self.network.model.values(total).between(i64::MIN, value - 1));
+        }
+        Ok(())
+    }
+
+    fn bound(&self) -> Option<i64> {
+        self.total.map(|(var, least)| self.network.model.number(var, least))
     }
 }

@@ -89,7 +89,8 @@ def solve(problem: Definition, givens: Givens, named: Mapping[str, Any]) -> Assi
     if _is_plain_board(problem) and size > MAX_LEXICOGRAPHIC and not (givens or options.textbook):
         limits.check(size, limits.QUEENS, "queens")
         return _core.queens_by_formula(problem, size)
-    return _plan(problem, givens, options, True).solve(problem, options.time_left())
+    plan = _plan(problem, givens, options, True)
+    return plan.solve(problem, options.threads or 1, options.time_left())
 
 
 def minimize(
@@ -102,7 +103,7 @@ def minimize(
     if options.backend:
         return cp_sat.search(problem, givens, objective, options, report)
     plan, goal = _plan_to_minimize(problem, givens, objective, options)
-    found = plan.minimize(problem, goal, options.time_left(), report)
+    found = plan.minimize(problem, goal, options.threads or 1, options.time_left(), report)
     return cp_sat.Found(found.assignment, found.values, found.bounds, found.error)
 
 

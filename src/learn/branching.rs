@@ -1,0 +1,147 @@
+//! Branches on the variable that recent conflicts name most, toward the value that it last had.
+
+use super::engine::{Lit, Trail, View};
+
+const ABSENT: u32 = u32::MAX;
+/// A range wider than this is halved after a conflict, so that no search crawls through it.
+const WIDE: i64 = 16;
+
+#[derive(Clone, Copy)]
+struct Variable {
+    activity: f64,
+    place: u32,
+    /// It waits for the others, and then takes its least value.
+    follows: bool,
+    is_troubled: bool,
+    /// The last conflict that named it turned on whether it is at least this.
+    pivot: i64,
+    saved: i64,
+}
+
+pub struct Branching {
+    variables: Vec<Variable>,
+    /// Every open variable, and some others, the most active first.
+    heap: Vec<u32>,
+    increment: f64,
+}
+
+impl Branching {
+    /// Until there are conflicts, `order` goes first, and each of its literals is tried true.
+    pub fn new(trail: &Trail, order: &[Lit], followers: &[View]) -> Self {
+        let variable = |var| {
+            let low = trail.low(View::of(var));
+            Variable { activity: 0.0, place: ABSENT, follows: false, is_troubled: false, pivot: low, saved: low }
+        };
+        let mut this = Self { variables: (0..trail.variables()).map(variable).collect(), heap: Vec::new(), increment: 1.0 };
+        for (rank, &lit) in order.iter().enumerate().rev() {
+            let own = &mut this.variables[lit.view.var()];
+            (own.activity, own.saved) = (0.5 / (1 + rank) as f64, lit.bound * lit.view.sign());
+        }
+        for (rank, view) in followers.iter().enumerate().rev() {
+            let own = &mut this.variables[view.var()];
+            (own.activity, own.follows, own.saved) = (-1.0 - rank as f64, true, i64::MIN / 2 * view.sign());
+        }
+        (0..trail.variables()).for_each(|var| this.insert(var));
+        this
+    }
+
+    pub fn activity(&self, view: View) -> f64 {
+        self.variables[view.var()].activity
+    }
+
+    fn put(&mut self, var: u32, place: usize) {
+        (self.heap[place], self.variables[var as usize].place) = (var, place as u32);
+    }
+
+    fn activity_at(&self, place: usize) -> f64 {
+        self.variables[self.heap[place] as usize].activity
+    }
+
+    fn sift_up(&mut self, var: usize) {
+        let mut place = self.variables[var].place as usize;
+        while place > 0 && self.activity_at((place - 1) / 2) < self.variables[var].activity {
+            self.put(self.heap[(place - 1) / 2], place);
+            place = (place - 1) / 2;
+        }
+        self.put(var as u32, place);
+    }
+
+    fn insert(&mut self, var: usize) {
+        if self.variables[var].place == ABSENT {
+            self.variables[var].place = self.heap.len() as u32;
+            self.heap.push(var as u32);
+            self.sift_up(var);
+        }
+    }
+
+    fn remove_first(&mut self) {
+        self.variables[self.heap.swap_remove(0) as usize].place = ABSENT;
+        let Some(&var) = self.heap.first() else { return };
+        let mut place = 0;
+        while 2 * place + 1 < self.heap.len() {
+            let (left, right) = (2 * place + 1, (2 * place + 2).min(self.heap.len() - 1));
+            let child = if self.activity_at(right) > self.activity_at(left) { right } else { left };
+            if self.activity_at(child) <= self.variables[var as usize].activity {
+                break;
+            }
+            self.put(self.heap[child], place);
+            place = child;
+        }
+        self.put(var, place);
+    }
+
+    /// Notes the literals of a conflict. Earlier conflicts then count for `decay` times as much.
+    pub fn bump(&mut self, lits: &[Lit], decay: f64) {
+        for &lit in lits {
+            let own = &mut self.variables[lit.view.var()];
+            (own.pivot, own.is_troubled) = (if lit.view.sign() > 0 { lit.bound } else { (!lit).bound }, true);
+            if !own.follows {
+                own.activity += self.increment;
+                if own.place != ABSENT {
+                    self.sift_up(lit.view.var());
+                }
+            }
+        }
+        self.increment /= decay;
+        if self.increment > 1e100 {
+            self.increment *= 1e-100;
+            self.variables.iter_mut().filter(|it| !it.follows).for_each(|it| it.activity *= 1e-100);
+        }
+    }
+
+    /// Called before the trail goes back to a level.
+    pub fn backtrack(&mut self, level: usize, trail: &Trail) {
+        for view in trail.events[trail.end_of(level)..].iter().map(|event| View::of(event.lit.view.var())) {
+            let own = &mut self.variables[view.var()];
+            if !own.follows {
+                own.saved = own.saved.max(trail.low(view)).min(trail.high(view));
+            }
+            self.insert(view.var());
+        }
+    }
+
+    /// The most active variable that is open.
+    pub fn choose(&mut self, trail: &Trail, cost: &mut usize) -> Option<View> {
+        loop {
+            let view = View::of(*self.heap.first()? as usize);
+            if !trail.is_fixed(view) {
+                return Some(view);
+            }
+            self.remove_first();
+            *cost += 16;
+        }
+    }
+
+    /// A literal that narrows a variable toward an aim, or else toward its saved value.
+    pub fn toward(&mut self, view: View, aim: Option<i64>, trail: &Trail) -> Lit {
+        let (own, low, high) = (&mut self.variables[view.var()], trail.low(view), trail.high(view));
+        let aim = aim.filter(|_| !own.follows).unwrap_or(own.saved).clamp(low, high);
+        let is_troubled = std::mem::take(&mut own.is_troubled);
+        let split = match own.pivot {
+            pivot if low < pivot && pivot <= high && !own.follows => pivot,
+            _ if is_troubled && high - low > WIDE => low.midpoint(high + 1),
+            _ => aim.max(low + 1),
+        };
+        if aim >= split { view.at_least(split) } else { view.at_most(split - 1) }
+    }
+}

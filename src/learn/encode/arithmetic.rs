@@ -1,0 +1,209 @@
+//! Sums, each as the simplest thing that it is: clauses, a group, a difference, or else a sum.
+
+use super::Encoder;
+use crate::constraints::{Linear, Relation};
+use crate::domain::Var;
+use crate::learn::engine::{Lit, Number, Term, Trail, View};
+
+/// `Σ coefficient × view + constant`
+#[derive(Clone, Default)]
+pub struct Sum {
+    terms: Vec<(i64, View)>,
+    constant: i128,
+}
+
+impl Sum {
+    /// `a - b`
+    pub fn between(a: Number, b: Number) -> Self {
+        let mut sum = Self::default();
+        sum.add(1, a);
+        sum.add(-1, b);
+        sum
+    }
+
+    pub fn add(&mut self, coefficient: i64, number: Number) {
+        self.terms.push((coefficient * number.view.sign(), View::of(number.view.var())));
+        self.constant += i128::from(coefficient) * i128::from(number.offset);
+    }
+
+    fn plus(self, constant: i64) -> Self {
+        Self { constant: self.constant + i128::from(constant), ..self }
+    }
+
+    fn negated(&self) -> Self {
+        Self { terms: self.terms.iter().map(|&(a, view)| (-a, view)).collect(), constant: -self.constant }
+    }
+
+    /// That it is at most zero, as `Σ terms <= bound`: each open variable once, with no common factor.
+    fn normalized(mut self, trail: &Trail) -> (Vec<Term>, i128) {
+        self.terms.sort_unstable_by_key(|term| term.1);
+        let (mut terms, mut bound, mut divisor) = (Vec::with_capacity(self.terms.len()), -self.constant, 0);
+        for alike in self.terms.chunk_by(|a, b| a.1 == b.1) {
+            let (view, a) = (alike[0].1, alike.iter().map(|term| term.0).sum::<i64>());
+            if trail.is_fixed(view) {
+                bound -= i128::from(a) * i128::from(trail.low(view));
+            } else if a != 0 {
+                terms.push((a.abs(), if a > 0 { view } else { -view }));
+                divisor = crate::constraints::gcd(divisor, a.abs());
+            }
+        }
+        if divisor > 1 {
+            terms.iter_mut().for_each(|term| term.0 /= divisor);
+            bound = bound.div_euclid(divisor.into());
+        }
+        (terms, bound)
+    }
+}
+
+/// What `Σ terms <= bound` comes to.
+enum Shape {
+    Lit(Lit),
+    Any(Vec<Lit>),
+    All(Vec<Lit>),
+    AtMostOne(Vec<Lit>),
+    Other,
+}
+
+fn shape(terms: &[Term], bound: i128, trail: &Trail) -> Shape {
+    let total = |end: &dyn Fn(View) -> i64| terms.iter().map(|&(a, view)| i128::from(a) * i128::from(end(view))).sum::<i128>();
+    let (slack, excess) = (bound - total(&|view| trail.low(view)), total(&|view| trail.high(view)) - bound);
+    let least = terms.iter().map(|term| i128::from(term.0)).min().unwrap_or(0);
+    let raised = terms.iter().map(|&(_, view)| view.at_least(trail.low(view) + 1));
+    match terms {
+        _ if slack < 0 => Shape::Lit(Lit::FALSE),
+        _ if excess <= 0 => Shape::Lit(Lit::TRUE),
+        &[(_, view)] => Shape::Lit(view.at_most(bound as i64)),
+        _ if slack < least => Shape::All(raised.map(|lit| !lit).collect()),
+        _ if !terms.iter().all(|term| trail.is_boolean(term.1)) => Shape::Other,
+        _ if excess <= least => Shape::Any(raised.map(|lit| !lit).collect()),
+        _ if slack < 2 * least && terms.iter().all(|term| i128::from(term.0) <= slack) => Shape::AtMostOne(raised.collect()),
+        _ => Shape::Other,
+    }
+}
+
+impl Encoder<'_, '_> {
+    /// `condition → sum <= 0`
+    pub(super) fn at_most_zero(&mut self, condition: Lit, sum: Sum) {
+        let (engine, rows) = (&mut self.out.engine, &mut self.out.rows);
+        if engine.trail.fails(condition) {
+            return;
+        }
+        let (terms, bound) = sum.normalized(&engine.trail);
+        match shape(&terms, bound, &engine.trail) {
+            Shape::Lit(lit) => {
+                rows.add_conditional(condition, &terms, bound, &engine.trail);
+                self.quiet_clause([!condition, lit]);
+            }
+            Shape::Any(lits) => self.clause(lits.into_iter().chain([!condition])),
+            Shape::All(lits) => lits.into_iter().for_each(|lit| self.clause([!condition, lit])),
+            Shape::AtMostOne(lits) if engine.trail.holds(condition) => self.at_most_one(&lits),
+            _ => {
+                self.used += 4 + 2 * terms.len();
+                rows.add_conditional(condition, &terms, bound, &engine.trail);
+                match terms[..] {
+                    [(1, from), (1, to)] => engine.add_difference(condition, from, -to, -bound as i64),
+                    _ => engine.add_sum(condition, &terms, bound),
+                }
+            }
+        }
+    }
+
+    /// `condition → sum == 0`
+    pub(super) fn zero(&mut self, condition: Lit, sum: Sum) {
+        self.at_most_zero(condition, sum.negated());
+        self.at_most_zero(condition, sum);
+    }
+
+    pub(super) fn is_at_most_zero(&mut self, sum: Sum) -> Lit {
+        let (terms, bound) = sum.clone().normalized(&self.out.engine.trail);
+        match shape(&terms, bound, &self.out.engine.trail) {
+            Shape::Lit(lit) => lit,
+            Shape::Any(lits) => self.any(lits),
+            Shape::All(lits) => self.all(lits),
+            _ => {
+                let holds = self.boolean();
+                self.at_most_zero(!holds, sum.negated().plus(1));
+                self.at_most_zero(holds, sum);
+                holds
+            }
+        }
+    }
+
+    pub(super) fn is_zero(&mut self, sum: Sum) -> Lit {
+        let sides = vec![self.is_at_most_zero(sum.negated()), self.is_at_most_zero(sum)];
+        self.quiet_clause(sides.iter().copied());
+        self.all(sides)
+    }
+
+    /// Its left side less its right.
+    pub(super) fn sum_of(&mut self, linear: &Linear, scope: &[Var]) -> Sum {
+        let mut sum = Sum::default().plus(-linear.constant);
+        for (term, &var) in linear.terms.iter().zip(scope) {
+            if term.base == self.model.values(var).consecutive_from() {
+                self.add_term(&mut sum, term.coefficient, var);
+                continue;
+            }
+            // A value counts as its place.
+            for &(number, lit) in self.spelling(var).iter() {
+                let worth = self.value_of(var, number).map_or(0, |it| term.at(self.model.values(var), it));
+                sum.add(worth, self.indicator(lit));
+            }
+        }
+        sum
+    }
+
+    /// `sum == result`
+    pub(super) fn total(&mut self, mut sum: Sum, result: Var) {
+        if self.is_loose(result) {
+            let (low, high) = self.bounds(result);
+            self.at_most_zero(Lit::TRUE, sum.negated().plus(low));
+            return self.at_most_zero(Lit::TRUE, sum.plus(-high));
+        }
+        self.add_term(&mut sum, -1, result);
+        self.zero(Lit::TRUE, sum);
+        if let Some(number) = self.out.variables[result].number {
+            self.out.rows.note_definition(number.view);
+        }
+    }
+
+    pub(super) fn linear(&mut self, linear: &Linear, scope: &[Var]) -> bool {
+        let is_plain = |at: usize, coefficient| {
+            let term = linear.terms[at];
+            term.coefficient == coefficient && term.base == self.model.values(scope[at]).consecutive_from()
+        };
+        let result = (0..scope.len()).rev().find(|&at| is_plain(at, -1)).filter(|&at| at + 1 == scope.len());
+        match (linear.relation, result) {
+            (Relation::AtMost, _) => {
+                let sum = self.sum_of(linear, scope);
+                self.at_most_zero(Lit::TRUE, sum);
+            }
+            (Relation::Equal, Some(last)) => {
+                let sum = self.sum_of(linear, &scope[..last]);
+                self.total(sum, scope[last]);
+            }
+            (Relation::Equal, None) => {
+                let sum = self.sum_of(linear, scope);
+                self.zero(Lit::TRUE, sum);
+            }
+            (Relation::NotEqual, _) if scope.len() == 2 && scope.iter().all(|&var| self.is_small(var)) => return false,
+            (Relation::NotEqual, _) => {
+                let sum = self.sum_of(linear, scope);
+                let is_zero = self.is_zero(sum);
+                self.clause([!is_zero]);
+            }
+        }
+        true
+    }
+
+    /// `b == a + offset`
+    pub(super) fn equal(&mut self, a: Var, b: Var, offset: i64) -> bool {
+        if self.is_small(a) && self.is_small(b) {
+            let shifted = self.spelling(a).iter().map(|&(number, lit)| (number + offset, lit)).collect();
+            self.spell_as(b, shifted);
+        } else {
+            let gap = self.gap(a, b, offset);
+            self.zero(Lit::TRUE, gap);
+        }
+        true
+    }
+}

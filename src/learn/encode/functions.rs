@@ -1,0 +1,107 @@
+//! Rules whose last variable is a function of the others.
+
+use super::Encoder;
+use super::arithmetic::Sum;
+use crate::base::work::Result;
+use crate::constraints::{Constraint, Element};
+use crate::domain::Var;
+use crate::learn::engine::{Lit, Number};
+use crate::learn::propagators::OneOf;
+
+impl Encoder<'_, '_> {
+    pub(super) fn absolute(&mut self, constraint: &Constraint) -> Result<bool> {
+        let (var, result) = (constraint.scope[0], constraint.scope[1]);
+        if self.is_small(var) {
+            self.tabulate(constraint)?;
+        }
+        let (number, result) = (self.number(var), self.number(result));
+        for signed in [number, -number] {
+            self.at_most_zero(Lit::TRUE, Sum::between(signed, result));
+            self.at_most_zero(signed.at_least(0), Sum::between(result, signed));
+        }
+        self.at_least_one_of(-result, vec![(Lit::TRUE, number), (Lit::TRUE, -number)]);
+        Ok(true)
+    }
+
+    pub(super) fn count(&mut self, scope: &[Var]) -> Result<bool> {
+        let mut sum = Sum::default();
+        for &item in &scope[1..scope.len() - 1] {
+            let is_wanted = self.are_equal(scope[0], item, 0);
+            sum.add(1, self.indicator(is_wanted));
+            self.check_room()?;
+        }
+        self.total(sum, scope[scope.len() - 1]);
+        Ok(true)
+    }
+
+    fn at_least_one_of(&mut self, target: Number, options: Vec<(Lit, Number)>) {
+        let watched = options.iter().flat_map(|&(lit, number)| [(!lit).view, number.view]);
+        let watched = watched.chain([-target.view]).collect();
+        self.propagator(OneOf { target, options }, watched);
+    }
+
+    /// Times its sign, a minimum is a maximum.
+    pub(super) fn extremum(&mut self, sign: i64, scope: &[Var]) -> bool {
+        let signed = |number: Number| if sign > 0 { number } else { -number };
+        let mut items: Vec<_> = scope.iter().map(|&var| signed(self.number(var))).collect();
+        let Some(result) = items.pop() else { return false };
+        items.iter().for_each(|&item| self.at_most_zero(Lit::TRUE, Sum::between(item, result)));
+        self.at_least_one_of(-result, items.into_iter().map(|item| (Lit::TRUE, -item)).collect());
+        true
+    }
+
+    pub(super) fn element(&mut self, element: &Element, constraint: &Constraint) -> Result<bool> {
+        let (scope, keys) = (&constraint.scope, &element.keys);
+        let (index, result) = (scope[0], scope[scope.len() - 1]);
+        if !self.affords(keys.len().saturating_mul(64)) {
+            return Ok(false);
+        }
+        if element.constants.is_some() && self.size(index) <= 2 * keys.len() {
+            self.map(constraint)?;
+            return Ok(true);
+        }
+        let mut chosen: Vec<_> = keys.iter().map(|&key| self.equals(index, key)).collect();
+        if keys.iter().filter(|&&key| self.value_of(index, key).is_some()).count() < self.size(index) {
+            // The first item stands in where the index is no key.
+            chosen[0] = !self.any(chosen[1..].to_vec());
+        }
+        let items = &scope[1..scope.len() - 1];
+        let room = keys.len().saturating_mul(self.size(result)).saturating_mul(6);
+        if !items.is_empty() && self.affords(room) && scope[1..].iter().all(|&var| self.is_small(var)) {
+            for (&lit, &item) in chosen.iter().zip(items) {
+                for (from, to) in [(item, result), (result, item)] {
+                    for &(number, ours) in self.spelling(from).iter() {
+                        let theirs = self.equals(to, number);
+                        self.quiet_clause([!lit, !ours, theirs]);
+                    }
+                }
+                self.check_room()?;
+            }
+            if self.model.uses(result).iter().all(|it| self.model.constraints()[it.constraint].rule.as_sum().is_none()) && Some(result) != self.objective {
+                return Ok(true);
+            }
+        }
+        let items: Vec<_> = match &element.constants {
+            Some(constants) => constants.iter().map(|&constant| Number::constant(constant)).collect(),
+            None => items.iter().map(|&item| self.number(item)).collect(),
+        };
+        let result = self.number(result);
+        chosen.iter().zip(&items).for_each(|(&lit, &item)| self.zero(lit, Sum::between(item, result)));
+        self.at_least_one_of(result, chosen.iter().copied().zip(items.iter().copied()).collect());
+        self.at_least_one_of(-result, chosen.into_iter().zip(items.into_iter().map(|item| -item)).collect());
+        Ok(true)
+    }
+
+    /// With a factor that has two values, it is one of two multiples of the other.
+    pub(super) fn product(&mut self, scope: &[Var]) -> bool {
+        let is_worth_it = |&at: &usize| self.size(scope[at]) <= 2 && self.size(scope[1 - at]) > 8;
+        let Some(at) = (0..2).find(is_worth_it) else { return false };
+        for &(factor, lit) in self.spelling(scope[at]).iter() {
+            let mut sum = Sum::default();
+            self.add_term(&mut sum, factor, scope[1 - at]);
+            self.add_term(&mut sum, -1, scope[2]);
+            self.zero(lit, sum);
+        }
+        true
+    }
+}

@@ -1,0 +1,156 @@
+//! All-different, circuits, schedules and lexicographic order.
+
+use super::arithmetic::Sum;
+use super::{Encoder, VARIABLE_ROOM};
+use crate::base::work::Result;
+use crate::constraints::{Constraint, Lex};
+use crate::domain::Var;
+use crate::learn::engine::{Lit, Number};
+use crate::learn::propagators::{Circuit, Distinct, EdgeFinding, Task, Timetable};
+
+/// Domains that are this many times as large as the scope gain little from a literal for each key.
+const SPARSE: usize = 4;
+/// With more tasks on a machine, pairs of them get no literal for their order.
+const MAX_ORDERED: usize = 200;
+
+impl Encoder<'_, '_> {
+    pub(super) fn all_different(&mut self, constraint: &Constraint) -> Result<bool> {
+        let (scope, offsets) = (&constraint.scope, constraint.rule.offsets().unwrap_or(&[]));
+        let is_dense = |&var: &Var| self.is_small(var) || self.size(var) <= SPARSE * scope.len();
+        if scope.iter().all(is_dense) && self.affords(self.spelling_room(scope)) {
+            let mut keys = Vec::new();
+            for (&var, offset) in scope.iter().zip(offsets) {
+                keys.extend(self.spelling(var).iter().map(|&(number, lit)| (number + offset, lit)));
+                self.work.spend(32 * self.size(var))?;
+            }
+            self.each_key_once(keys, scope.len());
+            return Ok(true);
+        }
+        let keys: Vec<_> = scope.iter().zip(offsets).map(|(&var, &by)| self.number(var).plus(by)).collect();
+        let watched: Vec<_> = keys.iter().flat_map(|key| [key.view, -key.view]).collect();
+        self.propagator(Distinct::new(keys.iter().copied()), watched.clone());
+        self.propagator(Distinct::new(keys.iter().map(|&key| -key)), watched);
+        Ok(true)
+    }
+
+    /// So many of the literals hold, and no two with one key.
+    fn each_key_once(&mut self, mut keys: Vec<(i64, Lit)>, needed: usize) {
+        keys.sort_unstable();
+        let holders = keys.chunk_by(|a, b| a.0 == b.0);
+        let distinct = holders.clone().count();
+        for lits in holders.map(|holders| holders.iter().map(|it| it.1).collect::<Vec<_>>()) {
+            match lits.len() {
+                _ if distinct == needed => self.exactly_one(&lits),
+                1 => {}
+                _ => self.at_most_one(&lits),
+            }
+        }
+        if distinct < needed {
+            self.clause([]);
+        }
+    }
+
+    pub(super) fn circuit(&mut self, scope: &[Var]) -> Result<bool> {
+        if scope.len() < 2 || !self.affords(self.spelling_room(scope)) {
+            return Ok(false);
+        }
+        let mut arcs = Vec::new();
+        for (from, &var) in scope.iter().enumerate() {
+            self.work.spend(32 * self.size(var))?;
+            for &(number, lit) in self.spelling(var).iter() {
+                match usize::try_from(number).ok().filter(|&to| to < scope.len() && to != from) {
+                    Some(to) => arcs.push((from, to, lit)),
+                    None => self.clause([!lit]),
+                }
+            }
+        }
+        self.each_key_once(arcs.iter().map(|&(_, to, lit)| (to as i64, lit)).collect(), scope.len());
+        self.out.rows.add_circuit(scope.len(), &arcs, &self.out.engine.trail);
+        let watched = arcs.iter().map(|arc| arc.2.view).collect();
+        self.propagator(Circuit::new(scope.len(), arcs), watched);
+        Ok(true)
+    }
+
+    /// From the last pair back: whether the pairs from there on are in order.
+    pub(super) fn is_in_order(&mut self, lex: &Lex, scope: &[Var]) -> Lit {
+        let mut rest = if lex.is_strict { Lit::FALSE } else { Lit::TRUE };
+        for &(a, b) in lex.pairs.iter().rev() {
+            let [at_most, less] = [0, 1].map(|gap| {
+                let gap = self.gap(scope[a], scope[b], gap);
+                self.is_at_most_zero(gap)
+            });
+            self.quiet_clause([!less, at_most]);
+            let decided_well = self.any(vec![less, rest]);
+            rest = self.all(vec![at_most, decided_well]);
+        }
+        rest
+    }
+
+    pub(super) fn lex(&mut self, lex: &Lex, scope: &[Var]) -> bool {
+        let is_in_order = self.is_in_order(lex, scope);
+        self.clause([is_in_order]);
+        true
+    }
+
+    fn timetable(&mut self, tasks: Vec<Task>, capacity: Number) {
+        let views = |task: &Task| [task.start.view, -task.start.view, task.duration.view, task.demand.view];
+        let watched = tasks.iter().flat_map(views).chain([-capacity.view]).collect();
+        self.clause([capacity.at_least(0)]);
+        self.propagator(Timetable::new(tasks, capacity, &self.out.engine.trail), watched);
+    }
+
+    pub(super) fn cumulative(&mut self, scope: &[Var]) -> bool {
+        let count = scope.len() / 3;
+        if scope[2 * count..3 * count].iter().any(|&demand| self.bounds(demand).0 < 0) {
+            return false;
+        }
+        let numbers: Vec<_> = scope.iter().map(|&var| self.number(var)).collect();
+        let task = |at| Task { start: numbers[at], duration: numbers[count + at], demand: numbers[2 * count + at] };
+        self.timetable((0..count).map(task).collect(), numbers[3 * count]);
+        true
+    }
+
+    pub(super) fn no_overlap(&mut self, scope: &[Var]) -> Result<bool> {
+        let numbers: Vec<_> = scope.iter().map(|&var| self.number(var)).collect();
+        let (starts, durations) = numbers.split_at(scope.len() / 2);
+        let task = |(&start, &duration)| Task { start, duration, demand: Number::constant(1) };
+        let tasks: Vec<_> = starts.iter().zip(durations).map(task).collect();
+        if tasks.len() > MAX_ORDERED || !self.affords(tasks.len().pow(2) * VARIABLE_ROOM) {
+            self.timetable(tasks, Number::constant(1));
+            return Ok(true);
+        }
+        for (index, &a) in tasks.iter().enumerate() {
+            self.work.spend(128 * index)?;
+            tasks[..index].iter().for_each(|&b| self.order(a, b));
+            self.out.followers.push(a.start.view);
+        }
+        let trail = &self.out.engine.trail;
+        let lasting = tasks.iter().map(|task| (task.start, trail.min(task.duration)));
+        let lasting: Vec<_> = lasting.filter(|task| task.1 > 0).collect();
+        if lasting.len() > 2 {
+            let watched: Vec<_> = lasting.iter().flat_map(|task| [task.0.view, -task.0.view]).collect();
+            let mirror_images = lasting.iter().map(|&(start, length)| (-start.plus(length), length));
+            self.propagator(EdgeFinding::new(lasting.iter().copied()), watched.clone());
+            self.propagator(EdgeFinding::new(mirror_images), watched);
+        }
+        Ok(true)
+    }
+
+    /// One of two tasks ends before the other starts, unless one takes no time.
+    fn order(&mut self, a: Task, b: Task) {
+        let [a_first, b_first] = [(a, b), (b, a)].map(|(first, second)| {
+            let mut overlap = Sum::between(first.start, second.start);
+            overlap.add(1, first.duration);
+            overlap
+        });
+        let empty = [a.duration.at_most(0), b.duration.at_most(0)];
+        if empty.iter().all(|&lit| self.out.engine.trail.fails(lit)) {
+            let is_a_first = self.boolean();
+            self.at_most_zero(is_a_first, a_first);
+            self.at_most_zero(!is_a_first, b_first);
+        } else {
+            let orders = [self.is_at_most_zero(a_first), self.is_at_most_zero(b_first)];
+            self.quiet_clause(orders.into_iter().chain(empty));
+        }
+    }
+}

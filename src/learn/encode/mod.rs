@@ -1,0 +1,127 @@
+//! Says a model's constraints in the engine's terms, and notes the rows of its relaxation.
+//!
+//! A rule with no encoding of its own is a table if it is small, and is otherwise [`Borrowed`].
+
+mod arithmetic;
+mod functions;
+mod globals;
+mod logic;
+mod start;
+mod tables;
+mod variables;
+
+use rustc_hash::FxHashMap;
+
+use super::engine::{Engine, Lit, Number, Propagator, View};
+use super::propagators::Borrowed;
+use super::relax::Rows;
+use crate::base::work::{Halt, Result, Work};
+use crate::constraints::{AnyRule, Constraint};
+use crate::domain::{Store, Trailed, Value, Var};
+use crate::model::Model;
+pub use variables::Variable;
+
+/// Room is counted in literals of clauses, about 30 bytes each. Optional encodings share this
+/// much, and a model that needs twice as much anyway is refused.
+pub const ROOM: usize = 1 << 21;
+const VARIABLE_ROOM: usize = 12;
+
+pub struct Encoding {
+    pub engine: Engine,
+    pub variables: Vec<Variable>,
+    pub rows: Rows,
+    /// Views that other variables all but decide, so that they are branched on last.
+    pub followers: Vec<View>,
+    pub objective: Option<Number>,
+}
+
+struct Encoder<'a, 'w> {
+    model: &'a Model,
+    /// What is left after a first look. Only these values are encoded.
+    domains: Trailed,
+    objective: Option<Var>,
+    out: Encoding,
+    /// Booleans that were made for a bound, and for one value of a variable that is not spelled.
+    booleans: FxHashMap<Lit, Lit>,
+    equalities: FxHashMap<(Var, i64), Lit>,
+    room: usize,
+    used: usize,
+    lits: Vec<Lit>,
+    work: &'a mut Work<'w>,
+}
+
+/// `None` if there is plainly no solution. The model's formulas are expanded.
+pub fn encode(
+    model: &Model,
+    givens: &[(Var, Value)],
+    objective: Option<Var>,
+    room: usize,
+    work: &mut Work,
+) -> Result<Option<Encoding>> {
+    let Some(domains) = start::domains(model, givens, work)? else { return Ok(None) };
+    let variables = vec![Variable::default(); model.variables()];
+    let (rows, followers, booleans, equalities, lits) = Default::default();
+    let out = Encoding { engine: Engine::new(), variables, rows, followers, objective: None };
+    let mut encoder = Encoder { model, domains, objective, out, booleans, equalities, room, used: 0, lits, work };
+    for constraint in model.constraints().iter().filter(|it| !start::is_absorbed(it)) {
+        encoder.post(constraint)?;
+        encoder.check_room()?;
+    }
+    encoder.out.objective = objective.map(|var| encoder.number(var));
+    for var in 0..model.variables() {
+        encoder.finish_variable(var);
+        encoder.check_room()?;
+    }
+    Ok((!encoder.out.engine.is_refuted).then_some(encoder.out))
+}
+
+impl Encoder<'_, '_> {
+    fn post(&mut self, constraint: &Constraint) -> Result<()> {
+        let scope = &constraint.scope[..];
+        self.work.spend(64 + 16 * scope.len())?;
+        let is_encoded = match &constraint.rule {
+            AnyRule::Linear(sum) => self.linear(sum, scope),
+            AnyRule::Equal(equal) => self.equal(scope[0], scope[1], equal.0),
+            AnyRule::Reified(reified) => self.reified(&reified.rule, scope)?,
+            AnyRule::Absolute(_) => self.absolute(constraint)?,
+            AnyRule::Count(_) => self.count(scope)?,
+            AnyRule::Element(element) => self.element(element, constraint)?,
+            AnyRule::Extremum(extremum) => self.extremum(extremum.sign, scope),
+            AnyRule::Product(_) => self.product(scope),
+            AnyRule::AllDifferent(_) => self.all_different(constraint)?,
+            AnyRule::Circuit(_) => self.circuit(scope)?,
+            AnyRule::Cumulative(_) => self.cumulative(scope),
+            AnyRule::Lex(lex) => self.lex(lex, scope),
+            AnyRule::NoOverlap(_) => self.no_overlap(scope)?,
+            AnyRule::Regular(regular) => self.regular(regular, scope, Lit::TRUE)?,
+            AnyRule::Table(table) => self.table(table, constraint)?,
+            _ => false,
+        };
+        if !is_encoded && !self.tabulate(constraint)? {
+            let numbers: Vec<_> = scope.iter().map(|&var| self.number(var)).collect();
+            let declared = scope.iter().map(|&var| self.model.values(var).clone()).collect();
+            let watched = numbers.iter().flat_map(|number| [number.view, -number.view]).collect();
+            self.used += VARIABLE_ROOM * scope.len();
+            self.propagator(Borrowed::new(constraint.rule.clone(), numbers, declared), watched);
+        }
+        Ok(())
+    }
+
+    fn affords(&self, room: usize) -> bool {
+        self.used.saturating_add(room) <= self.room
+    }
+
+    fn check_room(&mut self) -> Result<()> {
+        self.work.spend(16)?;
+        if self.used > 2 * ROOM { Err(Halt::TooLarge) } else { Ok(()) }
+    }
+
+    fn size(&self, var: Var) -> usize {
+        self.domains.size(var)
+    }
+
+    fn propagator(&mut self, propagator: impl Propagator + 'static, watched: Vec<View>) {
+        self.used += VARIABLE_ROOM + watched.len();
+        self.out.engine.add_propagator(propagator, watched);
+    }
+}

@@ -1,0 +1,231 @@
+//! Rules that are lists of tuples, or small enough to be listed, and automata.
+
+use super::{Encoder, VARIABLE_ROOM};
+use crate::base::work::Result;
+use crate::constraints::{AnyRule, Constraint, Regular, Relation, Table};
+use crate::domain::{Value, Var};
+use crate::learn::engine::Lit;
+
+/// The most tuples that are tried of a rule that has a propagator, and of one that has only answers.
+const MAX_TRIED: usize = 1 << 12;
+const MAX_LOOKED_UP: usize = 1 << 17;
+/// A value that clashes with at most this many of another variable's gets a clause for each.
+const FEW_CLASHES: usize = 3;
+
+/// A variable's values, each with its literal.
+type Choices = Vec<(Value, Lit)>;
+
+impl Encoder<'_, '_> {
+    fn choices(&mut self, var: Var) -> Choices {
+        let spelling = self.spelling(var);
+        let open = spelling.iter().filter(|it| !self.out.engine.trail.fails(it.1));
+        open.filter_map(|&(number, lit)| Some((self.value_of(var, number)?, lit))).collect()
+    }
+
+    fn tuples(&self, vars: &[Var]) -> usize {
+        vars.iter().map(|&var| self.size(var)).fold(1, usize::saturating_mul)
+    }
+
+    /// Calls `visit` with every tuple of some variables, and with its literals.
+    fn for_each_tuple(
+        &mut self,
+        vars: &[Var],
+        mut visit: impl FnMut(&mut Self, &[Value], &[Lit]) -> Result<()>,
+    ) -> Result<()> {
+        let choices: Vec<_> = vars.iter().map(|&var| self.choices(var)).collect();
+        let (mut tuple, mut lits) = (vec![0; vars.len()], vec![Lit::TRUE; vars.len()]);
+        for mut index in 0..choices.iter().map(Vec::len).product() {
+            for (position, own) in choices.iter().enumerate().rev() {
+                ((tuple[position], lits[position]), index) = (own[index % own.len()], index / own.len());
+            }
+            self.work.spend(4 * vars.len())?;
+            visit(self, &tuple, &lits)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn tabulate(&mut self, constraint: &Constraint) -> Result<bool> {
+        let (scope, rule) = (&constraint.scope[..], &constraint.rule);
+        let is_function = matches!(
+            rule,
+            AnyRule::Absolute(_) | AnyRule::Lookup(_) | AnyRule::Power(_) | AnyRule::Product(_) | AnyRule::Quotient(_) | AnyRule::Remainder(_)
+        );
+        let tried = &scope[..scope.len() - usize::from(is_function)];
+        let most = match rule {
+            AnyRule::Linear(sum) if sum.relation == Relation::NotEqual => MAX_LOOKED_UP,
+            AnyRule::Answers(_) | AnyRule::Lookup(_) | AnyRule::Table(_) => MAX_LOOKED_UP,
+            _ => MAX_TRIED,
+        };
+        let each = if scope.len() == 2 && !is_function { 1 } else { VARIABLE_ROOM + 3 * scope.len() };
+        let room = self.tuples(tried).saturating_mul(each).saturating_add(self.spelling_room(tried));
+        if rule.calls_host() || self.tuples(tried) > most || !self.affords(room) {
+            return Ok(false);
+        }
+        match scope.len() {
+            _ if is_function => self.map(constraint)?,
+            2 => self.pair(constraint)?,
+            _ => {
+                let mut sorted = [Vec::new(), Vec::new()];
+                self.for_each_tuple(scope, |this, tuple, lits| {
+                    sorted[usize::from(this.model.allows(constraint, tuple, this.work)?)].push(lits.to_vec());
+                    Ok(())
+                })?;
+                let [forbidden, allowed] = sorted;
+                match forbidden.len() <= allowed.len() {
+                    true => forbidden.into_iter().for_each(|row| self.quiet_clause(row.into_iter().map(|lit| !lit))),
+                    false => drop(self.rows(scope, &allowed)?),
+                }
+            }
+        }
+        Ok(true)
+    }
+
+    /// A binary constraint, as each value's few clashes or else its supports.
+    fn pair(&mut self, constraint: &Constraint) -> Result<()> {
+        let sides = [self.choices(constraint.scope[0]), self.choices(constraint.scope[1])];
+        let mut is_allowed = Vec::with_capacity(sides[0].len() * sides[1].len());
+        for &(a, _) in &sides[0] {
+            for &(b, _) in &sides[1] {
+                is_allowed.push(self.model.allows(constraint, &[a, b], self.work)?);
+            }
+        }
+        let (strides, mut has_clashes_listed) = ([sides[1].len(), 1], vec![false; sides[0].len()]);
+        for (side, other) in [(0, 1), (1, 0)] {
+            for (ours, &(_, lit)) in sides[side].iter().enumerate() {
+                let goes_with = |theirs: &usize| is_allowed[ours * strides[side] + theirs * strides[other]];
+                let clashes = (0..sides[other].len()).filter(|theirs| !goes_with(theirs));
+                if clashes.clone().count() > FEW_CLASHES.min(sides[other].len() / 2) {
+                    let supports = (0..sides[other].len()).filter(goes_with).map(|theirs| sides[other][theirs].1);
+                    self.clause(supports.chain([!lit]));
+                    continue;
+                }
+                for theirs in clashes.filter(|&theirs| side == 0 || !has_clashes_listed[theirs]) {
+                    self.clause([!lit, !sides[other][theirs].1]);
+                }
+                if side == 0 {
+                    has_clashes_listed[ours] = true;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The variables are one of some different rows of their literals. Gives a literal for each.
+    fn rows(&mut self, vars: &[Var], rows: &[Vec<Lit>]) -> Result<Vec<Lit>> {
+        let open: Vec<_> = (0..vars.len()).filter(|&at| self.size(vars[at]) > 1).collect();
+        if open.len() <= 1 {
+            let chosen: Vec<_> = rows.iter().map(|row| open.first().map_or(Lit::TRUE, |&at| row[at])).collect();
+            if open.first().is_none_or(|&at| rows.len() < self.size(vars[at])) {
+                self.clause(chosen.iter().copied());
+            }
+            return Ok(chosen);
+        }
+        let chosen: Vec<_> = rows.iter().map(|_| self.boolean()).collect();
+        for (position, &var) in vars.iter().enumerate() {
+            self.work.spend(32 * rows.len())?;
+            let mut holders: Vec<_> = rows.iter().map(|row| row[position]).zip(chosen.iter().copied()).collect();
+            holders.sort_unstable();
+            for &(_, lit) in self.spelling(var).iter() {
+                let own = &holders[holders.partition_point(|it| it.0 < lit)..holders.partition_point(|it| it.0 <= lit)];
+                self.split(lit, &own.iter().map(|it| it.1).collect::<Vec<_>>());
+            }
+        }
+        Ok(chosen)
+    }
+
+    /// A function of few tuples.
+    pub(super) fn map(&mut self, constraint: &Constraint) -> Result<()> {
+        let Some((&result, inputs)) = constraint.scope.split_last() else { return Ok(()) };
+        let (mut rows, mut results) = (Vec::new(), Vec::new());
+        self.for_each_tuple(inputs, |this, tuple, lits| {
+            let number = constraint.rule.result(this.model.scope(constraint), tuple, this.work)?;
+            if let Some(number) = number.filter(|&number| this.value_of(result, number).is_some()) {
+                rows.push(lits.to_vec());
+                results.push(number);
+            }
+            Ok(())
+        })?;
+        let chosen = self.rows(inputs, &rows)?;
+        let mut outcomes: Vec<_> = results.into_iter().zip(chosen).collect();
+        outcomes.sort_unstable();
+        let alike = outcomes.chunk_by(|a, b| a.0 == b.0);
+        let spelling = alike.map(|alike| (alike[0].0, self.one_of(alike.iter().map(|it| it.1).collect())));
+        let spelling: Vec<_> = spelling.collect();
+        if inputs.len() > 1 {
+            self.out.engine.add_group(&spelling.iter().map(|it| it.1).collect::<Vec<_>>());
+        }
+        self.spell_as(result, spelling);
+        Ok(())
+    }
+
+    pub(super) fn table(&mut self, table: &Table, constraint: &Constraint) -> Result<bool> {
+        let scope = &constraint.scope;
+        if scope.len() == 2 && self.tabulate(constraint)? {
+            return Ok(true);
+        }
+        let room = (3 * scope.len() + VARIABLE_ROOM).saturating_mul(table.rows().len());
+        if !self.affords(room.saturating_add(self.spelling_room(scope))) {
+            return Ok(false);
+        }
+        scope.iter().for_each(|&var| drop(self.spelling(var)));
+        let mut rows = Vec::new();
+        for row in table.rows() {
+            self.work.spend(8 * row.len())?;
+            let lits = scope.iter().zip(row).map(|(&var, &value)| self.equals(var, self.model.number(var, value)));
+            rows.push(lits.collect::<Vec<_>>());
+        }
+        rows.retain(|row| !row.iter().any(|&lit| self.out.engine.trail.fails(lit)));
+        match table.is_negated {
+            true => rows.into_iter().for_each(|row| self.clause(row.into_iter().map(|lit| !lit))),
+            false => drop(self.rows(scope, &rows)?),
+        }
+        Ok(true)
+    }
+
+    /// `accepts` is whether the automaton does. Each step that it can take gets a literal.
+    pub(super) fn regular(&mut self, regular: &Regular, scope: &[Var], accepts: Lit) -> Result<bool> {
+        let (states, is_required) = (regular.is_accepting.len(), self.out.engine.trail.holds(accepts));
+        let widest = scope.iter().map(|&var| self.size(var)).max().unwrap_or(0);
+        let steps = (states + 1).saturating_mul(widest).saturating_mul(scope.len());
+        if !self.affords(steps.saturating_mul(VARIABLE_ROOM / 2).saturating_add(self.spelling_room(scope))) {
+            return Ok(false);
+        }
+        // A missing transition leads to one more state, which is never left.
+        let next: rustc_hash::FxHashMap<_, _> = regular.transitions.iter().map(|it| ((it.from, it.number), it.to)).collect();
+        let step = |from: usize, number: i64| next.get(&(from, number)).copied().unwrap_or(states);
+        let spellings: Vec<_> = scope.iter().map(|&var| self.spelling(var)).collect();
+        let is_accepting = |state: usize| regular.is_accepting.get(state) == Some(&true);
+        let mut can_finish = vec![(0..=states).map(|state| !is_required || is_accepting(state)).collect::<Vec<_>>()];
+        for spelling in spellings.iter().rev() {
+            self.work.spend(8 * states * spelling.len())?;
+            let later = &can_finish[can_finish.len() - 1];
+            can_finish.push((0..=states).map(|from| spelling.iter().any(|it| later[step(from, it.0)])).collect());
+        }
+        let mut here = vec![(0, Lit::TRUE)];
+        for (spelling, later) in spellings.iter().zip(can_finish.iter().rev().skip(1)) {
+            let (mut by_number, mut by_target) = (vec![Vec::new(); spelling.len()], Vec::new());
+            for (from, is_here) in here {
+                let ways: Vec<_> = (0..spelling.len()).filter(|&at| later[step(from, spelling[at].0)]).collect();
+                let taken: Vec<_> = ways.iter().map(|_| if ways.len() == 1 { is_here } else { self.boolean() }).collect();
+                if ways.len() != 1 {
+                    self.split(is_here, &taken);
+                }
+                for (at, lit) in ways.into_iter().zip(taken) {
+                    self.quiet_clause([!is_here, !spelling[at].1, lit]);
+                    by_number[at].push(lit);
+                    by_target.push((step(from, spelling[at].0), lit));
+                }
+            }
+            spelling.iter().zip(by_number).for_each(|(it, steps)| self.split(it.1, &steps));
+            by_target.sort_unstable();
+            let alike = by_target.chunk_by(|a, b| a.0 == b.0);
+            here = alike.map(|alike| (alike[0].0, self.one_of(alike.iter().map(|it| it.1).collect()))).collect();
+            self.work.spend(64 * by_target.len())?;
+            self.check_room()?;
+        }
+        for (state, is_here) in here {
+            self.clause([!is_here, if is_accepting(state) { accepts } else { !accepts }]);
+        }
+        Ok(true)
+    }
+}

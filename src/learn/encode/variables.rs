@@ -1,0 +1,205 @@
+//! A model's variable is a number, or is *spelled* with a literal for each value, or both. Each
+//! form is made only when a constraint asks for it.
+
+use std::sync::Arc;
+
+use super::arithmetic::Sum;
+use super::{Encoder, VARIABLE_ROOM, start};
+use crate::domain::{Store, Value, Values, Var};
+use crate::learn::engine::{Lit, Number, Trail};
+
+/// A domain up to this size is spelled as soon as one of its values is asked about.
+const SMALL: usize = 128;
+
+/// Rising numbers, each with the literal that the variable equals it. Exactly one holds.
+pub type Spelling = Arc<[(i64, Lit)]>;
+
+#[derive(Clone, Default)]
+pub struct Variable {
+    pub number: Option<Number>,
+    pub spelling: Option<Spelling>,
+    /// Whether the number and the spelling agree with no more said.
+    is_linked: bool,
+}
+
+impl Variable {
+    /// Its number, once all is decided.
+    pub fn value(&self, trail: &Trail) -> i64 {
+        let spelled = || Some(self.spelling.as_ref()?.iter().find(|it| trail.holds(it.1))?.0);
+        self.number.map(|number| trail.min(number)).or_else(spelled).unwrap_or(0)
+    }
+
+    /// Literals that together give it a number.
+    pub fn fixing(&self, number: i64) -> [Lit; 2] {
+        match (&self.spelling, self.number) {
+            (Some(spelling), _) => [lit_of(spelling, number), Lit::TRUE],
+            (_, own) => own.map_or([Lit::TRUE; 2], |own| [own.at_least(number), own.at_most(number)]),
+        }
+    }
+}
+
+pub fn lit_of(spelling: &[(i64, Lit)], number: i64) -> Lit {
+    spelling.binary_search_by_key(&number, |it| it.0).map_or(Lit::FALSE, |at| spelling[at].1)
+}
+
+impl Encoder<'_, '_> {
+    pub(super) fn bounds(&self, var: Var) -> (i64, i64) {
+        let number = |value| self.model.number(var, value);
+        if !self.model.values(var).is_monotone() {
+            let widen = |(low, high): (i64, i64), n| (low.min(n), high.max(n));
+            return self.domains.values(var).map(number).fold((i64::MAX, i64::MIN), widen);
+        }
+        let (a, b) = (number(self.domains.first(var)), number(self.domains.last(var)));
+        (a.min(b), a.max(b))
+    }
+
+    pub(super) fn value_of(&self, var: Var, number: i64) -> Option<Value> {
+        self.model.values(var).find(number).filter(|&value| self.domains.contains(var, value))
+    }
+
+    fn numbers(&self, var: Var) -> Vec<i64> {
+        let mut numbers: Vec<_> = self.domains.values(var).map(|it| self.model.number(var, it)).collect();
+        numbers.sort_unstable();
+        numbers
+    }
+
+    /// Whether it is a helper that only one constraint uses, for which its bounds can stand.
+    pub(super) fn is_loose(&self, var: Var) -> bool {
+        let (low, high) = self.bounds(var);
+        let uses = self.model.uses(var).iter().map(|it| &self.model.constraints()[it.constraint]);
+        var >= self.model.declared_variables()
+            && Some(var) != self.objective
+            && low.abs_diff(high) < self.size(var) as u64
+            && uses.filter(|it| !start::is_absorbed(it)).nth(1).is_none()
+    }
+
+    /// The room that spelling some variables would take.
+    pub(super) fn spelling_room(&self, vars: &[Var]) -> usize {
+        let unspelled = vars.iter().filter(|&&var| self.out.variables[var].spelling.is_none());
+        unspelled.map(|&var| self.size(var).saturating_mul(VARIABLE_ROOM + 6)).fold(0, usize::saturating_add)
+    }
+
+    pub(super) fn is_small(&self, var: Var) -> bool {
+        self.size(var) <= 2
+            || self.out.variables[var].spelling.is_some()
+            || self.size(var) <= SMALL && self.affords(self.spelling_room(&[var]))
+    }
+
+    pub(super) fn spelling(&mut self, var: Var) -> Spelling {
+        if let Some(spelling) = &self.out.variables[var].spelling {
+            return spelling.clone();
+        }
+        let (numbers, own) = (self.numbers(var), self.out.variables[var].number);
+        let lits = match numbers[..] {
+            [_] => vec![Lit::TRUE],
+            [_, high] => {
+                let is_high = own.map_or_else(|| self.boolean(), |own| own.at_least(high));
+                vec![!is_high, is_high]
+            }
+            _ => {
+                let lits: Vec<_> = numbers.iter().map(|_| self.boolean()).collect();
+                self.exactly_one(&lits);
+                lits
+            }
+        };
+        self.out.variables[var].spelling.insert(numbers.into_iter().zip(lits).collect()).clone()
+    }
+
+    /// Says that a variable is the number whose literal holds, as exactly one of these does.
+    pub(super) fn spell_as(&mut self, var: Var, mut spelling: Vec<(i64, Lit)>) {
+        spelling.sort_unstable();
+        let (possible, others): (Vec<_>, _) = spelling.into_iter().partition(|it| self.value_of(var, it.0).is_some());
+        others.into_iter().for_each(|(_, lit)| self.clause([!lit]));
+        match self.out.variables[var].spelling.clone() {
+            Some(own) => own.iter().for_each(|&(number, lit)| self.equate(lit, lit_of(&possible, number))),
+            None if possible.is_empty() => self.clause([]),
+            None => self.out.variables[var].spelling = Some(possible.into()),
+        }
+    }
+
+    pub(super) fn equals(&mut self, var: Var, number: i64) -> Lit {
+        if self.value_of(var, number).is_none() {
+            return Lit::FALSE;
+        }
+        if self.is_small(var) {
+            return lit_of(&self.spelling(var), number);
+        }
+        if !self.equalities.contains_key(&(var, number)) {
+            let own = self.number(var);
+            let lit = self.all(vec![own.at_least(number), own.at_most(number)]);
+            self.equalities.insert((var, number), lit);
+        }
+        self.equalities[&(var, number)]
+    }
+
+    pub(super) fn number(&mut self, var: Var) -> Number {
+        if let Some(number) = self.out.variables[var].number {
+            return number;
+        }
+        let (low, high) = self.bounds(var);
+        self.out.variables[var].is_linked = low + 1 >= high;
+        let number = if low == high {
+            Number::constant(low)
+        } else if low + 1 == high {
+            let is_high = self.equals(var, high);
+            self.indicator(is_high).plus(low)
+        } else {
+            self.integer(low, high).into()
+        };
+        *self.out.variables[var].number.insert(number)
+    }
+
+    /// Adds a multiple of a variable to a sum. One with two values needs no number for that.
+    pub(super) fn add_term(&mut self, sum: &mut Sum, coefficient: i64, var: Var) {
+        let (low, high) = self.bounds(var);
+        match coefficient.checked_mul(high - low).filter(|_| self.size(var) == 2) {
+            Some(step) => {
+                let is_high = self.equals(var, high);
+                sum.add(step, self.indicator(is_high));
+                sum.add(coefficient, Number::constant(low));
+            }
+            None => sum.add(coefficient, self.number(var)),
+        }
+    }
+
+    /// Ties a variable's forms together, and keeps its number out of the holes in its domain.
+    pub(super) fn finish_variable(&mut self, var: Var) {
+        let Variable { number, spelling, is_linked } = self.out.variables[var].clone();
+        match (number, spelling) {
+            (None, None) if var < self.model.declared_variables() => {
+                self.out.variables[var].number = Some(Number::constant(self.model.number(var, self.domains.first(var))));
+            }
+            (Some(number), Some(spelling)) if !is_linked => {
+                self.used += 6 * spelling.len();
+                let rungs = spelling.iter().map(|&(value, lit)| (value - number.offset, lit));
+                self.out.engine.add_ladder(number.view, rungs.collect());
+                self.out.rows.add_spelling(number, &spelling, &self.out.engine.trail);
+            }
+            (Some(number), None) => self.exclude_holes(var, number),
+            _ => {}
+        }
+    }
+
+    fn exclude_holes(&mut self, var: Var, number: Number) {
+        let (place, runs): (Number, Vec<_>) = match **self.model.values(var) {
+            _ if self.size(var) == 1 => return,
+            Values::Spaced { first, step, .. } => {
+                let runs = self.domains.runs(var).map(|run| (run.start as i64, run.end as i64 - 1)).collect();
+                if step == 1 {
+                    (number.plus(-first), runs)
+                } else {
+                    let (low, high) = (self.domains.first(var) as i64, self.domains.last(var) as i64);
+                    let (place, mut sum) = (self.integer(low, high).into(), Sum::default());
+                    sum.add(step, place);
+                    sum.add(-1, number.plus(-first));
+                    self.zero(Lit::TRUE, sum);
+                    (place, runs)
+                }
+            }
+            Values::Listed { .. } => (number, self.numbers(var).into_iter().map(|it| (it, it)).collect()),
+        };
+        for pair in runs.windows(2).filter(|pair| pair[0].1 + 1 < pair[1].0) {
+            self.quiet_clause([place.at_most(pair[0].1), place.at_least(pair[1].0)]);
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Adds variables and constraints to the engine, at the root.
+
+use super::{Difference, Engine, Ladder, Lit, Propagator, Reaction, Reason, Term, View};
+
+impl Engine {
+    pub fn new() -> Self {
+        let mut engine = Self::default();
+        engine.make_room();
+        engine
+    }
+
+    fn make_room(&mut self) {
+        let views = 2 * self.trail.variables();
+        self.reactions.resize_with(views, Vec::new);
+        self.clauses.set_views(views);
+        self.sums.set_views(views);
+    }
+
+    pub fn add_integer(&mut self, low: i64, high: i64) -> View {
+        let view = self.trail.add_variable(low, high);
+        self.make_room();
+        view
+    }
+
+    fn on(&mut self, view: View, reaction: Reaction) {
+        self.reactions[view.index()].push(reaction);
+    }
+
+    pub fn require(&mut self, lit: Lit) {
+        self.is_refuted |= self.trail.set(lit, Reason::Decision).is_err();
+    }
+
+    /// Leaves `lits` with those that are open, each view once; empty if that settles it.
+    pub fn add_clause(&mut self, lits: &mut Vec<Lit>) {
+        if lits.iter().any(|&lit| self.trail.holds(lit)) {
+            return lits.clear();
+        }
+        lits.retain(|&lit| !self.trail.fails(lit));
+        lits.sort_unstable();
+        lits.dedup_by_key(|lit| lit.view);
+        match lits[..] {
+            [] => self.is_refuted = true,
+            [lit] => self.require(lit),
+            [a, b] => self.add_pair(a, b),
+            _ => drop(self.clauses.add(lits, 0)),
+        }
+    }
+
+    /// A clause of two literals, neither of them false for good.
+    pub fn add_pair(&mut self, a: Lit, b: Lit) {
+        self.on((!a).view, Reaction::Implies { at: (!a).bound, then: b });
+        self.on((!b).view, Reaction::Implies { at: (!b).bound, then: a });
+    }
+
+    /// At most one of them holds.
+    pub fn add_group(&mut self, lits: &[Lit]) {
+        if let Some(chosen) = lits.iter().position(|&lit| self.trail.holds(lit)) {
+            return (0..lits.len()).filter(|&at| at != chosen).for_each(|at| self.require(!lits[at]));
+        }
+        let (group, lits) = (self.groups.len() as u32, lits.iter().copied());
+        let open: Vec<_> = lits.filter(|&lit| !self.trail.fails(lit)).collect();
+        for (member, lit) in (0..).zip(&open) {
+            self.on(lit.view, Reaction::Excludes { at: lit.bound, group, member });
+        }
+        self.groups.push(open);
+    }
+
+    /// `condition → to >= from + gap`
+    pub fn add_difference(&mut self, condition: Lit, from: View, to: View, gap: i64) {
+        let (id, forward) = (self.differences.all.len() as u32, Difference { condition, from, to, gap });
+        self.differences.all.extend([forward, forward.mirrored()]);
+        self.on(from, Reaction::Pushes { difference: id });
+        self.on(-to, Reaction::Pushes { difference: id + 1 });
+        if !self.trail.holds(condition) {
+            self.on(condition.view, Reaction::Enables { at: condition.bound, difference: id });
+        }
+        for id in [id, id + 1] {
+            self.is_refuted |= self.differences.propagate(id, &mut self.trail).is_err();
+        }
+    }
+
+    /// `condition → Σ terms <= bound`, with no variable in two terms.
+    pub fn add_sum(&mut self, condition: Lit, terms: &[Term], bound: i128) {
+        let sum = self.sums.add(condition, terms, bound, &self.trail, self.head);
+        if !self.trail.holds(condition) {
+            self.on(condition.view, Reaction::EnablesSum { at: condition.bound, sum });
+        }
+    }
+
+    /// The view has just these rising values, and equals each exactly when its literal holds.
+    pub fn add_ladder(&mut self, view: View, rungs: Vec<(i64, Lit)>) {
+        let ladder = self.ladders.len() as u32;
+        for (rung, &(value, lit)) in (0..).zip(&rungs) {
+            for then in [view.at_least(value), view.at_most(value)] {
+                match self.trail.holds(lit) {
+                    true => self.require(then),
+                    false => self.on(lit.view, Reaction::Implies { at: lit.bound, then }),
+                }
+            }
+            self.on((!lit).view, Reaction::Breaks { at: (!lit).bound, ladder, rung });
+        }
+        let falling = rungs.iter().rev().map(|&(value, lit)| (-value, lit)).collect();
+        for end in [Ladder { view, rungs }, Ladder { view: -view, rungs: falling }] {
+            self.on(end.view, Reaction::Climbs { ladder: self.ladders.len() as u32 });
+            self.is_refuted |= end.leave_behind(i64::MIN, &mut self.trail, &mut 0).is_err();
+            self.ladders.push(end);
+        }
+    }
+
+    /// It runs now, and whenever one of the views rises.
+    pub fn add_propagator(&mut self, it: impl Propagator + 'static, watched: impl IntoIterator<Item = View>) {
+        let propagator = self.propagators.len() as u32;
+        self.propagators.push((Box::new(it), true));
+        self.queue.push_back(propagator);
+        for (index, view) in (0..).zip(watched) {
+            self.on(view, Reaction::Wakes { propagator, index });
+        }
+    }
+}

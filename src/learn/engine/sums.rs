@@ -1,0 +1,167 @@
+//! `condition → Σ coefficient × view <= bound`, with the slack kept up to date as bounds rise.
+
+use std::cmp::Reverse;
+use std::collections::VecDeque;
+
+use super::trail::NONE;
+use super::{Lit, Reason, Trail, View};
+use crate::domain::Propagated;
+
+/// A positive coefficient and its view.
+pub type Term = (i64, View);
+
+struct Sum {
+    condition: Lit,
+    /// Each with the most that it could ever add, the largest first.
+    terms: Vec<(Term, i64)>,
+    bound: i128,
+}
+
+/// What each rise of a term touches, kept apart so that it is compact.
+struct Gauge {
+    /// The bound, less the least that the terms can add up to.
+    slack: i128,
+    /// With this much slack nothing can follow.
+    ample: i64,
+    is_queued: bool,
+}
+
+#[derive(Default)]
+pub struct Sums {
+    sums: Vec<Sum>,
+    gauges: Vec<Gauge>,
+    /// For each view, the sums that it is in, with its coefficient.
+    uses: Vec<Vec<(i64, u32)>>,
+    queue: VecDeque<u32>,
+    /// The last sums are only reasons, each until the search leaves its level.
+    passing: Vec<usize>,
+}
+
+fn slack(terms: &[Term], bound: i128, low: impl Fn(View) -> i64) -> i128 {
+    bound - terms.iter().map(|&(a, view)| i128::from(a) * i128::from(low(view))).sum::<i128>()
+}
+
+impl Sums {
+    pub fn set_views(&mut self, views: usize) {
+        self.uses.resize_with(views, Vec::new);
+    }
+
+    /// At the root. The events from `head` on are yet to be taken in.
+    pub fn add(&mut self, condition: Lit, terms: &[Term], bound: i128, trail: &Trail, head: usize) -> u32 {
+        let id = self.sums.len() as u32;
+        terms.iter().for_each(|&(a, view)| self.uses[view.index()].push((a, id)));
+        let slack = slack(terms, bound, |view| trail.low_before(view, head));
+        let range = |view| trail.high(view) - trail.low(view);
+        let mut terms: Vec<_> = terms.iter().map(|&it| (it, it.0.saturating_mul(range(it.1)))).collect();
+        terms.sort_by_key(|term| Reverse(term.1));
+        self.gauges.push(Gauge { slack, ample: terms.first().map_or(0, |term| term.1), is_queued: false });
+        self.sums.push(Sum { condition, terms, bound });
+        self.wake(id);
+        id
+    }
+
+    /// Propagates a sum just once.
+    pub fn apply(&mut self, terms: &[Term], bound: i128, trail: &mut Trail, cost: &mut usize) -> Propagated {
+        let (slack, events) = (slack(terms, bound, |view| trail.low(view)), trail.events.len());
+        let terms = terms.iter().map(|&term| (term, i64::MAX)).collect();
+        self.sums.push(Sum { condition: Lit::TRUE, terms, bound });
+        let outcome = self.prune(self.sums.len() - 1, slack, trail, cost);
+        match trail.level() > 0 && (outcome.is_err() || trail.events.len() > events) {
+            true => self.passing.push(trail.level()),
+            false => drop(self.sums.pop()),
+        }
+        outcome
+    }
+
+    #[inline(always)]
+    pub fn wake(&mut self, id: u32) {
+        let gauge = &mut self.gauges[id as usize];
+        if gauge.slack < gauge.ample.into() && !std::mem::replace(&mut gauge.is_queued, true) {
+            self.queue.push_back(id);
+        }
+    }
+
+    /// Takes in a view's rise, and gives the cost of that.
+    #[inline(always)]
+    pub fn rise(&mut self, view: View, by: i64) -> usize {
+        for index in 0..self.uses[view.index()].len() {
+            let (a, id) = self.uses[view.index()][index];
+            self.gauges[id as usize].slack -= i128::from(a) * i128::from(by);
+            self.wake(id);
+        }
+        2 * self.uses[view.index()].len()
+    }
+
+    #[inline(always)]
+    pub fn fall(&mut self, view: View, by: i64) {
+        for &(a, id) in &self.uses[view.index()] {
+            self.gauges[id as usize].slack += i128::from(a) * i128::from(by);
+        }
+    }
+
+    pub fn backtrack(&mut self, level: usize) {
+        self.queue.drain(..).for_each(|id| self.gauges[id as usize].is_queued = false);
+        self.passing.truncate(self.passing.partition_point(|&own| own <= level));
+        self.sums.truncate(self.gauges.len() + self.passing.len());
+    }
+
+    /// Propagates the next sum that is waiting, if one is.
+    #[inline(always)]
+    pub fn propagate_next(&mut self, trail: &mut Trail, cost: &mut usize) -> Option<Propagated> {
+        let id = self.queue.pop_front()? as usize;
+        self.gauges[id].is_queued = false;
+        Some(self.prune(id, self.gauges[id].slack, trail, cost))
+    }
+
+    #[inline(always)]
+    fn prune(&self, id: usize, slack: i128, trail: &mut Trail, cost: &mut usize) -> Propagated {
+        let Sum { condition, terms, .. } = &self.sums[id];
+        *cost += 4;
+        if slack < 0 {
+            return trail.set(!*condition, Reason::Sum(id as u32, NONE));
+        }
+        let Some(slack) = i64::try_from(slack).ok().filter(|_| trail.holds(*condition)) else {
+            return Ok(());
+        };
+        for (position, &((a, view), _)) in terms.iter().take_while(|term| term.1 > slack).enumerate() {
+            *cost += 1;
+            let low = trail.low(view);
+            if a.saturating_mul(trail.high(view) - low) > slack {
+                let rise = if a == 1 { slack } else { slack / a };
+                trail.set(view.at_most(low + rise), Reason::Sum(id as u32, position as u32))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Why `lit` held at an event. What the sum had to spare goes to leaving small terms out, and
+    /// then to weakening the others.
+    pub fn explain(&self, id: u32, position: u32, lit: Lit, event: usize, trail: &Trail, out: &mut Vec<Lit>) -> usize {
+        let Sum { condition, terms, bound } = &self.sums[id as usize];
+        let (mut spare, start) = (-bound - 1, out.len());
+        let mut raised = Vec::with_capacity(terms.len().min(64));
+        for (at, &((a, view), _)) in terms.iter().enumerate() {
+            let is_own = at == position as usize;
+            let low = if is_own { (!lit).bound } else { trail.low_before(view, event) };
+            spare += i128::from(a) * i128::from(low);
+            if !is_own && low > trail.floor(view) {
+                raised.push((a, view.at_least(low)));
+            }
+        }
+        let gain = |&(a, lit): &(i64, Lit)| i128::from(a) * i128::from(lit.bound - trail.floor(lit.view));
+        if spare > 0 {
+            raised.sort_unstable_by_key(gain);
+        }
+        for term @ (a, lit) in raised {
+            if gain(&term) <= spare {
+                spare -= gain(&term);
+                continue;
+            }
+            let weakening = if spare < a.into() { 0 } else { (spare / i128::from(a)) as i64 };
+            spare -= i128::from(a) * i128::from(weakening);
+            out.push(lit.view.at_least(lit.bound - weakening));
+        }
+        out.extend((position != NONE).then_some(*condition));
+        2 * terms.len() + 4 * (out.len() - start)
+    }
+}

@@ -1,0 +1,14 @@
+//! Lazy clause generation: a search that learns a clause from every dead end.
+
+mod analysis;
+mod branching;
+mod encode;
+mod engine;
+mod neighborhoods;
+mod propagators;
+mod relax;
+mod search;
+#[cfg(test)]
+mod tests;
+
+pub use search::{Learner, Outcome, knob};

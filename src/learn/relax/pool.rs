@@ -1,0 +1,147 @@
+//! The relaxation's rows and columns, both exact and scaled for floating point.
+
+use std::sync::Arc;
+
+use super::rows::{Row, Rows, Tour};
+use super::strengthen;
+use crate::base::work::{Result, Work};
+use crate::learn::engine::{Engine, Term, Trail, View};
+
+const NO_COLUMN: usize = usize::MAX;
+
+pub struct Column {
+    pub view: View,
+    /// The simplex's 1 stands for this much of the variable.
+    pub scale: f64,
+    pub bounds: (f64, f64),
+    /// Whether an equation gives it from others.
+    pub is_defined: bool,
+}
+
+pub struct Scaled {
+    pub terms: Vec<(usize, f64)>,
+    pub low: f64,
+    pub high: f64,
+    /// What the exact row was divided by.
+    pub scale: f64,
+    /// Its coefficients match `terms`.
+    coefficients: Vec<i64>,
+    ends: [i128; 2],
+    largest: f64,
+}
+
+pub struct Pool {
+    pub columns: Vec<Column>,
+    column_of: Vec<usize>,
+    pub rows: Vec<Arc<Scaled>>,
+    /// The columns that the objective is made of, each with its row, and after those in that row.
+    pub definitions: Vec<(usize, usize)>,
+    pub tours: Vec<Tour>,
+}
+
+impl Pool {
+    pub fn new(noted: Rows, objective: Option<View>, engine: &Engine, work: &mut Work) -> Result<Self> {
+        let Rows { mut rows, clashes, mut definitions, spellings, tours, .. } = noted;
+        let trail = &engine.trail;
+        let mut is_used = vec![false; trail.variables()];
+        rows.iter().flat_map(|row| &row.terms).for_each(|term| is_used[term.0] = true);
+        objective.into_iter().for_each(|view| is_used[view.var()] = true);
+        work.spend(rows.iter().map(|row| 32 + row.terms.len()).sum())?;
+        let knapsacks = rows.iter().filter(|row| row.terms.len() > 2 && row.low < row.high);
+        rows.extend(knapsacks.filter_map(|row| strengthen::with_switch(row, engine)).collect::<Vec<_>>());
+        for (var, row) in spellings.into_iter().filter(|(var, _)| is_used[*var]) {
+            definitions.push((var, rows.len()));
+            rows.push(row);
+        }
+        rows.extend(strengthen::groups(&clashes, trail, work)?);
+
+        let column_of = vec![NO_COLUMN; trail.variables()];
+        let mut this = Self { columns: Vec::new(), column_of, rows: Vec::new(), definitions: Vec::new(), tours };
+        let arcs = this.tours.iter().flat_map(|tour| &tour.arcs).map(|arc| arc.2.view.var());
+        let vars: Vec<_> = rows.iter().flat_map(|row| &row.terms).map(|term| term.0).chain(arcs).collect();
+        for (var, view) in vars.into_iter().map(|var| (var, View::of(var))) {
+            if this.column_of[var] == NO_COLUMN && !trail.is_fixed(view) {
+                this.column_of[var] = this.columns.len();
+                let bounds = (trail.low(view) as f64, trail.high(view) as f64);
+                this.columns.push(Column { view, scale: 1.0, bounds, is_defined: false });
+            }
+        }
+        let defining = this.order_definitions(objective, &definitions, &rows);
+        let mut index_of = Vec::with_capacity(rows.len());
+        for row in rows {
+            work.spend(32 + 8 * row.terms.len())?;
+            let scaled = this.scaled(row, trail);
+            index_of.push(scaled.is_some().then_some(this.rows.len()));
+            this.rows.extend(scaled.map(Arc::new));
+        }
+        this.definitions = defining.into_iter().filter_map(|(column, row)| Some((column, index_of[row]?))).collect();
+        Ok(this)
+    }
+
+    /// Finds what the objective is made of, and scales each such column by its largest term.
+    fn order_definitions(&mut self, objective: Option<View>, all: &[(usize, usize)], rows: &[Row]) -> Vec<(usize, usize)> {
+        let mut row_of = vec![None; self.column_of.len()];
+        all.iter().rev().for_each(|&(var, row)| row_of[var] = Some(row));
+        let (mut stack, mut ordered): (Vec<_>, _) = (objective.map(|view| (view.var(), None)).into_iter().collect(), Vec::new());
+        while let Some((var, ready)) = stack.pop() {
+            let Some(column) = self.column_of(var) else { continue };
+            if let Some(row) = row_of[var].take() {
+                stack.push((var, Some(row)));
+                stack.extend(rows[row].terms.iter().map(|term| (term.0, None)));
+            } else if let Some(row) = ready {
+                let others = rows[row].terms.iter().filter(|term| term.0 != var);
+                let sizes = others.filter_map(|&(var, a)| Some(a.abs() as f64 * self.columns[self.column_of(var)?].scale));
+                (self.columns[column].scale, self.columns[column].is_defined) = (sizes.fold(1.0, f64::max), true);
+                ordered.push((column, row));
+            }
+        }
+        ordered
+    }
+
+    pub fn column_of(&self, var: usize) -> Option<usize> {
+        Some(self.column_of[var]).filter(|&column| column != NO_COLUMN)
+    }
+
+    /// With both ends finite. `None` if it always holds. A variable with no column is fixed for good.
+    pub fn scaled(&self, row: Row, trail: &Trail) -> Option<Scaled> {
+        let (mut terms, mut coefficients) = (Vec::new(), Vec::new());
+        let (mut constant, mut least, mut most) = (0, 0i128, 0i128);
+        for (var, a) in row.terms {
+            let ends = [trail.floor(View::of(var)), -trail.floor(-View::of(var))].map(|end| i128::from(a) * i128::from(end));
+            let Some(column) = self.column_of(var) else {
+                constant += ends[0];
+                continue;
+            };
+            (least, most) = (least + ends[0].min(ends[1]), most + ends[0].max(ends[1]));
+            terms.push((column, a as f64 * self.columns[column].scale));
+            coefficients.push(a);
+        }
+        let ends = [least.max(row.low - constant), most.min(row.high - constant)];
+        let scale = terms.iter().map(|term| term.1.abs()).reduce(f64::max).filter(|_| ends != [least, most])?;
+        terms.iter_mut().for_each(|term| term.1 /= scale);
+        let largest = coefficients.iter().map(|a| a.abs()).max()? as f64;
+        Some(Scaled { terms, low: ends[0] as f64 / scale, high: ends[1] as f64 / scale, scale, coefficients, ends, largest })
+    }
+
+    /// `Σ terms <= bound`, from integer multiples of rows in about these proportions. `None` if that
+    /// could overflow.
+    pub fn combine(&self, rows: &[(&Scaled, f64)]) -> Option<(Vec<Term>, i128)> {
+        let largest = rows.iter().map(|(row, multiplier)| multiplier.abs() * row.largest).fold(0.0, f64::max);
+        let room = (1u64 << 56) as f64 / largest;
+        let factor = f64::from_bits(room.to_bits() & 0x7ff << 52).max(1.0);
+        let (mut coefficients, mut bound) = (vec![0i64; self.columns.len()], 0i128);
+        for &(row, multiplier) in rows {
+            let multiple = (multiplier * factor).round() as i64;
+            bound = bound.checked_add(row.ends[usize::from(multiple > 0)].checked_mul(multiple.into())?)?;
+            for (&(column, _), &a) in row.terms.iter().zip(&row.coefficients) {
+                coefficients[column] = coefficients[column].checked_add(a.checked_mul(multiple)?)?;
+            }
+        }
+        let (mut terms, mut reach) = (Vec::new(), bound.unsigned_abs() as f64);
+        for (column, a) in self.columns.iter().zip(coefficients).filter(|it| it.1 != 0) {
+            terms.push((a.checked_abs()?, if a > 0 { column.view } else { -column.view }));
+            reach += (a as f64).abs() * (column.bounds.0.abs() + column.bounds.1.abs());
+        }
+        (reach < (1u128 << 124) as f64).then_some((terms, bound))
+    }
+}

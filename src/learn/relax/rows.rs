@@ -1,0 +1,140 @@
+//! The linear facts that encoding notes. Each holds in every solution, and any may be left out.
+
+use crate::learn::engine::{Lit, Number, Term, Trail, View};
+
+/// The most terms that are noted, and the most of those for clauses, which help least.
+const MAX_TERMS: usize = 1 << 19;
+const MAX_CLAUSE_TERMS: usize = 1 << 17;
+/// A conditional difference that can miss by more than this says next to nothing as a row.
+const MAX_MISS: i128 = 64;
+
+/// `low <= Σ coefficient × variable <= high`
+#[derive(Clone)]
+pub struct Row {
+    /// Engine variables, rising, each with its coefficient.
+    pub terms: Vec<(usize, i64)>,
+    pub low: i128,
+    pub high: i128,
+}
+
+pub const UNBOUNDED: i128 = i128::MAX / 4;
+
+impl Row {
+    /// `None` if a coefficient is too large.
+    pub fn new(terms: impl Iterator<Item = (i64, Number)>, low: i128, high: i128) -> Option<Self> {
+        let (mut own, mut constant) = (Vec::new(), 0);
+        for (a, Number { view, offset }) in terms {
+            own.extend((view.var() > 0).then_some((view.var(), a * view.sign())));
+            constant += i128::from(a) * i128::from(offset);
+        }
+        own.sort_unstable();
+        let mut terms = Vec::with_capacity(own.len());
+        for alike in own.chunk_by(|a, b| a.0 == b.0) {
+            let sum = alike.iter().try_fold(0i64, |sum, term| sum.checked_add(term.1))?;
+            terms.extend((sum != 0).then_some((alike[0].0, sum)));
+        }
+        Some(Self { terms, low: low - constant, high: high - constant })
+    }
+
+    /// How many of some literals hold. `None` if one is not a Boolean's.
+    pub fn count(lits: &[Lit], low: i128, high: i128, trail: &Trail) -> Option<Self> {
+        let terms: Option<Vec<_>> = lits.iter().map(|&lit| Some((1, trail.indicator(lit)?))).collect();
+        Self::new(terms?.into_iter(), low, high)
+    }
+}
+
+/// A circuit's arcs: from, to, and whether it is taken.
+pub struct Tour {
+    pub nodes: usize,
+    pub arcs: Vec<(usize, usize, Number)>,
+}
+
+#[derive(Default)]
+pub struct Rows {
+    pub rows: Vec<Row>,
+    /// Literals that cannot both hold.
+    pub clashes: Vec<(Lit, Lit)>,
+    /// Variables, each with an equation that gives it.
+    pub definitions: Vec<(usize, usize)>,
+    /// The same, where the equation is of no use unless the variable is.
+    pub spellings: Vec<(usize, Row)>,
+    pub tours: Vec<Tour>,
+    terms: usize,
+    clause_terms: usize,
+}
+
+impl Rows {
+    fn add(&mut self, row: Option<Row>) {
+        let Some(row) = row.filter(|row| row.terms.len() > 1) else { return };
+        let is_opposite = |last: &&mut Row| last.terms.iter().copied().eq(row.terms.iter().map(|&(var, a)| (var, -a)));
+        if let Some(last) = self.rows.last_mut().filter(is_opposite) {
+            (last.low, last.high) = (last.low.max(-row.high), last.high.min(-row.low));
+        } else if self.terms < MAX_TERMS {
+            self.terms += row.terms.len() + 4;
+            self.rows.push(row);
+        }
+    }
+
+    /// Its literals are open.
+    pub fn add_clause(&mut self, lits: &[Lit], trail: &Trail) {
+        if lits.len() < 2 || self.clause_terms > MAX_CLAUSE_TERMS {
+            return;
+        }
+        self.clause_terms += lits.len();
+        match *lits {
+            [a, b] if trail.is_boolean(a.view) && trail.is_boolean(b.view) => self.clashes.push((!a, !b)),
+            [a, b] => {
+                let (boolean, bound) = if trail.is_boolean(a.view) { (a, b) } else { (b, a) };
+                self.add_conditional(!boolean, &[(1, -bound.view)], -i128::from(bound.bound), trail);
+            }
+            _ => self.add(Row::count(lits, 1, UNBOUNDED, trail)),
+        }
+    }
+
+    /// From `least` to one of the literals hold.
+    pub fn add_count(&mut self, lits: &[Lit], least: i128, trail: &Trail) {
+        self.add(Row::count(lits, least, 1, trail));
+    }
+
+    /// As many of the parts hold as the whole does.
+    pub fn add_total(&mut self, whole: Lit, parts: &[Lit], trail: &Trail) {
+        if self.terms < MAX_TERMS {
+            self.add(Row::count(&[parts, &[!whole]].concat(), 1, 1, trail));
+        }
+    }
+
+    /// `condition → Σ terms <= bound`
+    pub fn add_conditional(&mut self, condition: Lit, terms: &[Term], bound: i128, trail: &Trail) {
+        let most: i128 = terms.iter().map(|&(a, view)| i128::from(a) * i128::from(trail.high(view))).sum();
+        let miss = if trail.holds(condition) { 0 } else { most - bound };
+        let is_difference = matches!(*terms, [(1, a), (1, b)] if !trail.is_boolean(a) && !trail.is_boolean(b));
+        if let (Some(holds), Ok(big)) = (trail.indicator(condition), i64::try_from(miss))
+            && most > bound
+            && !(is_difference && miss > MAX_MISS)
+        {
+            let terms = terms.iter().map(|&(a, view)| (a, view.into())).chain([(big, holds)]);
+            self.add(Row::new(terms, -UNBOUNDED, bound + miss));
+        }
+    }
+
+    /// The last row gives this view, if it is an equation that has it.
+    pub fn note_definition(&mut self, view: View) {
+        let defines = |row: &Row| row.low == row.high && row.terms.iter().any(|term| term.0 == view.var());
+        if self.rows.last().is_some_and(defines) {
+            self.definitions.push((view.var(), self.rows.len() - 1));
+        }
+    }
+
+    pub fn add_spelling(&mut self, number: Number, spelling: &[(i64, Lit)], trail: &Trail) {
+        let least = spelling[0].0;
+        let terms = spelling.iter().map(|&(value, lit)| Some((value - least, trail.indicator(lit)?)));
+        let Some(terms) = terms.collect::<Option<Vec<_>>>() else { return };
+        let row = Row::new(terms.into_iter().chain([(-1, number)]), (-least).into(), (-least).into());
+        self.spellings.extend(row.map(|row| (number.view.var(), row)));
+    }
+
+    pub fn add_circuit(&mut self, nodes: usize, arcs: &[(usize, usize, Lit)], trail: &Trail) {
+        let arcs = arcs.iter().map(|&(from, to, lit)| Some((from, to, trail.indicator(lit)?)));
+        self.tours.extend(arcs.collect::<Option<_>>().map(|arcs| Tour { nodes, arcs }));
+    }
+}

@@ -1,0 +1,64 @@
+//! Stronger rows that follow from several facts together.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::rows::{Row, UNBOUNDED};
+use crate::base::work::{Result, Work};
+use crate::learn::engine::{Engine, Lit, Trail, View};
+
+/// Looking for groups gets a fixed amount of work. The clashes that are left stay pairs.
+const EFFORT: u64 = 1 << 23;
+
+/// Covers the clashes with at-most-one groups, each grown greedily.
+pub fn groups(clashes: &[(Lit, Lit)], trail: &Trail, work: &mut Work) -> Result<Vec<Row>> {
+    let open = || clashes.iter().filter(|(a, b)| !trail.is_fixed(a.view) && !trail.is_fixed(b.view));
+    let mut rivals: FxHashMap<Lit, Vec<Lit>> = FxHashMap::default();
+    for &(a, b) in open() {
+        work.spend(16)?;
+        rivals.entry(a).or_default().push(b);
+        rivals.entry(b).or_default().push(a);
+    }
+    for own in rivals.values_mut() {
+        own.sort_unstable();
+        own.dedup();
+    }
+    let (mut rows, mut covered, until) = (Vec::new(), FxHashSet::default(), work.spent() + EFFORT);
+    for &(a, b) in open() {
+        if covered.contains(&(a.min(b), a.max(b))) {
+            continue;
+        }
+        let (mut group, mut next) = (vec![a], Some(b));
+        let fewer = if rivals[&a].len() < rivals[&b].len() { a } else { b };
+        let mut candidates = if work.spent() < until { rivals[&fewer].clone() } else { Vec::new() };
+        candidates.retain(|lit| rivals[&a].binary_search(lit).is_ok());
+        while let Some(member) = next {
+            work.spend(16 + 8 * (candidates.len() + group.len()))?;
+            covered.extend(group.iter().map(|&other| (member.min(other), member.max(other))));
+            candidates.retain(|lit| rivals[&member].binary_search(lit).is_ok());
+            group.push(member);
+            next = candidates.first().copied();
+        }
+        rows.extend(Row::count(&group, 0, 1, trail));
+    }
+    Ok(rows)
+}
+
+/// If each item of a knapsack implies one literal, as that a bin is used, the capacity needs it too.
+pub fn with_switch(row: &Row, engine: &Engine) -> Option<Row> {
+    let (trail, mut switches) = (&engine.trail, None::<Vec<Lit>>);
+    let mut least = 0;
+    for &(var, a) in &row.terms {
+        let view = if a > 0 { View::of(var) } else { -View::of(var) };
+        least += i128::from(a.abs()) * i128::from(trail.low(view));
+        if trail.is_fixed(view) {
+            continue;
+        }
+        let implied = || engine.implied_by(view.at_least(trail.low(view) + 1));
+        let common = switches.get_or_insert_with(|| implied().take(8).collect());
+        common.retain(|&switch| trail.is_boolean(switch.view) && implied().take(64).any(|lit| lit == switch));
+        common.first()?;
+    }
+    let room = i64::try_from(row.high - least).ok().filter(|&room| room > 0)?;
+    let terms = row.terms.iter().map(|&(var, a)| (a, View::of(var).into()));
+    Row::new(terms.chain([(-room, trail.indicator(*switches?.first()?)?)]), -UNBOUNDED, least)
+}

@@ -1,0 +1,109 @@
+//! Sets up each search that can take part in a race.
+
+use std::sync::Arc;
+
+use super::splitting::Splitter;
+use crate::base::work::{Halt, Result, Work};
+use crate::constraints::{Constraint, Strength};
+use crate::domain::{Value, Var, WORD};
+use crate::enumerate::{self, Copying, Network, Trailing};
+use crate::learn::{Learner, Outcome};
+use crate::lower::{self, Expansion, Tabulate};
+use crate::model::{Model, Objective};
+use crate::search::{Lister, Stats};
+
+pub struct Job<'a> {
+    pub model: &'a Arc<Model>,
+    pub givens: &'a [(Var, Value)],
+    pub objective: Option<&'a Objective>,
+}
+
+pub trait Contender {
+    /// Searches on until the meter says `until`.
+    fn run(&mut self, until: u64, work: &mut Work) -> Result<Outcome>;
+
+    /// From now on, only solutions that are better than this one count.
+    fn beat(&mut self, _solution: &[Value], _value: i64, _work: &mut Work) -> Result<()> {
+        Ok(())
+    }
+
+    /// No solution that still counts has a lower objective.
+    fn bound(&self) -> Option<i64> {
+        None
+    }
+}
+
+/// `None` if setting it up shows that there is no solution.
+type Setup = Result<Option<Box<dyn Contender>>>;
+
+impl Job<'_> {
+    /// The model with its formulas taken apart, and the objective's variable.
+    fn expanded(&self, tabulate: Tabulate, work: &mut Work) -> Result<(Model, Option<Var>)> {
+        let mut expansion = Expansion::of(self.model, tabulate, work)?;
+        let Some(Objective { formula, scope }) = self.objective else { return Ok((expansion.model, None)) };
+        let vars = expansion.add_parts(formula, scope, work)?;
+        Ok((expansion.model, Some(vars[formula.result.unwrap_or(0)])))
+    }
+}
+
+/// Wide domains under arithmetic or schedules are split in two. Elsewhere values are tried in turn.
+pub fn depth_first(job: &Job, work: &mut Work) -> Setup {
+    let splits = |constraint: &Constraint| {
+        constraint.rule.strength() == Strength::Partial
+            && constraint.rule.offsets().is_none()
+            && constraint.scope.iter().any(|&var| job.model.size(var) > WORD / 2)
+    };
+    if job.objective.is_none() && !job.model.constraints().iter().any(splits) {
+        let lister = enumerate::lister(&lower::expand(job.model, work)?, job.givens, None, work)?;
+        return Ok(Some(Box::new(lister)));
+    }
+    let (mut model, total) = job.expanded(Tabulate::AllSmall, work)?;
+    let total = total.map(|var| model.add_rising_copy(var));
+    lower::add_precedences(&mut model, work)?;
+    let network = Network::new(&Arc::new(model), work)?;
+    Ok(match network.is_small() {
+        true => Splitter::<Copying>::new(network, job.givens, total, work)?.map(|it| Box::new(it) as _),
+        false => Splitter::<Trailing>::new(network, job.givens, total, work)?.map(|it| Box::new(it) as _),
+    })
+}
+
+impl Contender for Box<dyn Lister> {
+    fn run(&mut self, until: u64, work: &mut Work) -> Result<Outcome> {
+        let found = work.within(until.saturating_sub(work.spent()), |work| self.next(&mut Stats::default(), work))?;
+        Ok(found.map_or(Outcome::Paused, |found| found.map_or(Outcome::Refuted, Outcome::Found)))
+    }
+}
+
+/// The learner, with the declared model to judge its solutions by.
+struct Checked(Learner, Arc<Model>);
+
+pub fn learner(job: &Job, seed: u64, work: &mut Work) -> Setup {
+    let (model, total) = job.expanded(Tabulate::SmallArithmetic, work)?;
+    let learner = Learner::new(model, job.givens, total, seed, work)?;
+    Ok(learner.map(|learner| Box::new(Checked(learner, job.model.clone())) as _))
+}
+
+impl Contender for Checked {
+    fn run(&mut self, until: u64, work: &mut Work) -> Result<Outcome> {
+        let (outcome, model) = (self.0.run(until, work)?, &self.1);
+        if let Outcome::Found(values) = &outcome {
+            model.raise_errors(model.every_constraint(), |var| Some(values[var]), work)?;
+            for constraint in model.constraints() {
+                let tuple: Vec<_> = constraint.scope.iter().map(|&var| values[var]).collect();
+                if !model.allows(constraint, &tuple, work)? {
+                    debug_assert!(model.has_predicates(), "the learner broke a constraint");
+                    return Err(Halt::TooLarge);
+                }
+            }
+        }
+        Ok(outcome)
+    }
+
+    fn beat(&mut self, solution: &[Value], value: i64, work: &mut Work) -> Result<()> {
+        self.0.beat(solution, value, work)
+    }
+
+    fn bound(&self) -> Option<i64> {
+        self.0.bound()
+    }
+}

@@ -1,0 +1,54 @@
+//! The best solution so far, and the bound that none can beat.
+
+use std::time::Instant;
+
+use crate::base::work::Work;
+use crate::domain::Value;
+
+/// It outlives a search that is halted.
+pub struct Incumbent {
+    started: Instant,
+    pub solution: Option<Vec<Value>>,
+    /// Seconds and value, for each better solution and for each rise of the lower bound.
+    pub values: Vec<(f64, i64)>,
+    pub bounds: Vec<(f64, i64)>,
+}
+
+impl Default for Incumbent {
+    fn default() -> Self {
+        Self { started: Instant::now(), solution: None, values: Vec::new(), bounds: Vec::new() }
+    }
+}
+
+impl Incumbent {
+    pub(super) fn best(&self) -> Option<i64> {
+        self.values.last().map(|&(_, value)| value)
+    }
+
+    pub(super) fn improve(&mut self, solution: &[Value], value: i64) {
+        if self.best().is_none_or(|best| value < best) {
+            self.solution = Some(solution.to_vec());
+            self.values.push((self.started.elapsed().as_secs_f64(), value));
+        }
+    }
+
+    /// `bound` holds for the solutions that are better than the best.
+    pub(super) fn raise_bound(&mut self, bound: i64) {
+        let bound = bound.min(self.best().unwrap_or(bound));
+        if self.bounds.last().is_none_or(|last| last.1 < bound) {
+            self.bounds.push((self.started.elapsed().as_secs_f64(), bound));
+        }
+    }
+
+    /// The best solution and its value, if there have been more than `heard` improvements.
+    pub(super) fn since(&self, heard: &mut usize) -> Option<(Vec<Value>, i64)> {
+        let is_news = std::mem::replace(heard, self.values.len()) < self.values.len();
+        self.solution.as_ref().filter(|_| is_news).cloned().zip(self.best())
+    }
+
+    pub(super) fn report(&self, work: &mut Work) {
+        if let Some(&(_, bound)) = self.bounds.last() {
+            work.host.report_bounds(self.best(), bound);
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! The default method for one solution or the best: depth-first search against the learner.
+//!
+//! On one thread they take turns by work done, so a run repeats. With more they run side by side.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::contenders::{Contender, Job, depth_first, learner};
+use super::incumbent::Incumbent;
+use crate::base::threads::first_to_finish;
+use crate::base::work::{Halt, Result, Work};
+use crate::domain::{Value, WORD};
+use crate::learn::Outcome;
+use crate::model::Model;
+
+const FIRST_TURN: u64 = 1 << 17;
+/// Each thread past the second has a learner of its own, which soon stops paying.
+const MAX_THREADS: usize = 8;
+
+struct Entry {
+    /// 0 for depth-first search, and otherwise a learner.
+    index: usize,
+    contender: Option<Box<dyn Contender>>,
+    /// The improvements that it knows of.
+    heard: usize,
+}
+
+fn lock<'a, 'k>(known: &'a Mutex<&'k mut Incumbent>) -> MutexGuard<'a, &'k mut Incumbent> {
+    known.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Entry {
+    fn new(index: usize) -> Self {
+        Self { index, contender: None, heard: 0 }
+    }
+
+    /// True if the job is then done. The first turn goes to setting up as well.
+    fn take_turn(&mut self, units: u64, job: &Job, known: &Mutex<&mut Incumbent>, work: &mut Work) -> Result<bool> {
+        if self.contender.is_none() {
+            self.contender = match self.index {
+                0 => depth_first(job, work)?,
+                index => learner(job, index as u64 - 1, work)?,
+            };
+        }
+        let (Some(contender), until) = (&mut self.contender, work.spent() + units) else { return Ok(true) };
+        loop {
+            let news = lock(known).since(&mut self.heard);
+            if let Some((solution, value)) = news {
+                contender.beat(&solution, value, work)?;
+            }
+            let outcome = contender.run(until, work)?;
+            let mut known = lock(known);
+            contender.bound().into_iter().for_each(|bound| known.raise_bound(bound));
+            match (outcome, job.objective) {
+                (Outcome::Refuted, _) => return Ok(true),
+                (Outcome::Paused, _) => return Ok(false),
+                (Outcome::Found(solution), None) => {
+                    known.solution.get_or_insert(solution);
+                    return Ok(true);
+                }
+                (Outcome::Found(solution), Some(objective)) => {
+                    let value = objective.value(|var| solution[var], work)?;
+                    known.improve(&solution, value.ok_or(Halt::TooLarge)?);
+                    known.report(work);
+                }
+            }
+        }
+    }
+}
+
+/// About the work of setting the learner up.
+fn size_of(model: &Model) -> u64 {
+    let places = model.constraints().iter().flat_map(|constraint| &constraint.scope);
+    places.map(|&var| 64 + 4 * model.size(var).min(WORD) as u64).sum()
+}
+
+/// When this ends well, `known` has a solution, the least if there is an objective, or there is none.
+pub fn race(job: &Job, threads: usize, known: &mut Incumbent, work: &mut Work) -> Result<()> {
+    let known = Mutex::new(known);
+    // An easy problem is over before the second contender is set up.
+    let (first, shares) = if job.objective.is_some() { (1, [1, crate::learn::knob("OPT", 8.0) as u64]) } else { (0, [4, crate::learn::knob("SAT", 4.0) as u64]) };
+    let (mut entries, mut turn) = (vec![Entry::new(first), Entry::new(1 - first)], FIRST_TURN / 4);
+    let mut head_start = size_of(job.model);
+    if crate::learn::knob("ONLY", -1.0) >= 0.0 { entries = vec![Entry::new(crate::learn::knob("ONLY", -1.0) as usize)]; }
+    if threads > 1 && !job.model.has_predicates() {
+        let run = |index, work: &mut Work| {
+            let mut entry = Entry::new(index);
+            while !entry.take_turn(FIRST_TURN, job, &known, work)? {}
+            Ok(())
+        };
+        if let Some(outcome) = first_to_finish(threads.min(MAX_THREADS), work, run, |work| lock(&known).report(work)) {
+            return outcome;
+        }
+    }
+    for place in (0..2).cycle() {
+        let (is_alone, place) = (entries.len() == 1, place % entries.len());
+        let units = turn * shares[entries[place].index] + std::mem::take(&mut head_start);
+        match entries[place].take_turn(units, job, &known, work) {
+            Ok(true) => break,
+            Ok(false) => lock(&known).report(work),
+            Err(Halt::TooLarge) if !is_alone => drop(entries.remove(place)),
+            Err(halt) => return Err(halt),
+        }
+        turn += turn / 16;
+    }
+    Ok(())
+}
+
+pub fn first_solution(
+    model: &Arc<Model>,
+    givens: &[(crate::domain::Var, Value)],
+    threads: usize,
+    work: &mut Work,
+) -> Result<Option<Vec<Value>>> {
+    let mut known = Incumbent::default();
+    race(&Job { model, givens, objective: None }, threads, &mut known, work)?;
+    Ok(known.solution)
+}
