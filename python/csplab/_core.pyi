@@ -41,7 +41,7 @@ _Pair = tuple[int, int]
 _Runs = Sequence[_Pair]
 _Arc = tuple[int, int, bool]
 _Event = tuple[str, list[Any]]
-_Node = tuple[str, Sequence[int], Sequence[Sequence[int]]]
+_Node = tuple[str, Sequence[int], Sequence[Sequence[int]], Any]
 
 # The bridge: all that the core calls in Python, as `src/python/bridge.rs` does.
 

@@ -10,6 +10,7 @@ use super::{Arguments, Constraint, Rule, Strength};
 use crate::base::work::{Result, Work};
 use crate::domain::{Context, Propagated, Scope, Stop, Store, Trailed, Value, Values, Var, WORD};
 
+#[derive(Clone)]
 pub struct Part {
     pub constraint: Constraint,
     /// Whether it gives its last variable's value, as opposed to testing something.

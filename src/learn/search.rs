@@ -19,6 +19,8 @@ const FIRST_TURN: u64 = 1 << 18;
 /// Runs between restarts have this many conflicts, times Luby's sequence.
 const RUN: u64 = 100;
 const NEAR_RUN: u64 = 50;
+/// A solution that took fewer conflicts than this came easily.
+const EASY: u64 = 16;
 const FIRST_REDUCTION: u64 = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -180,6 +182,8 @@ impl Learner {
             self.turn_left -= (work.spent() - start) as i64;
             self.accounts[self.way as usize] += (work.spent() - start) as f64 / self.shares[self.way as usize];
             if is_solved {
+                // The relaxation comes next, since its bound may settle it.
+                self.turn_left *= i64::from(self.rows.is_none());
                 return self.keep_solution().map(Outcome::Found);
             }
         }
@@ -252,7 +256,9 @@ impl Learner {
         if self.turn_left <= 0 {
             self.next_turn(work)?;
         }
-        self.gain = 1;
+        if self.conflicts >= self.last_found + EASY {
+            self.gain = 1;
+        }
         self.begin_run(work)
     }
 
@@ -319,8 +325,9 @@ impl Learner {
     fn keep_solution(&mut self) -> Result<Vec<Value>> {
         let trail = &self.engine.trail;
         if knob("TRACE", 0.0) > 0.0 { eprintln!("found {:?} by {:?} after {} conflicts", self.objective.map(|it| trail.min(it)), self.way, self.conflicts); }
-        let is_easy = self.conflicts < std::mem::replace(&mut self.last_found, self.conflicts) + 10;
-        self.gain = if is_easy { self.gain.saturating_mul(2) } else { 1 };
+        let is_easy = self.conflicts < std::mem::replace(&mut self.last_found, self.conflicts) + EASY;
+        let gap = self.objective.map_or(0, |it| trail.low(it.view) - trail.floor(it.view));
+        self.gain = if is_easy { self.gain.saturating_mul(2).max(gap / knob("GAP", 8.0) as i64) } else { 1 };
         let value = |var| self.model.values(var).find(self.variables[var].value(trail));
         self.solution = (0..self.model.declared_variables()).map(value).collect::<Option<_>>().ok_or(Halt::TooLarge)?;
         self.keep_bounds_as_best();

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::lookups::{condensed, is_nonlinear};
 use super::parts::Definitions;
 use crate::base::work::{Result, Work};
 use crate::constraints::{Answers, AnyRule, Constraint, Formula, Part};
@@ -14,27 +15,27 @@ const MAX_TABULATED: usize = 1 << 10;
 /// The model as the default method takes it.
 pub fn expand(model: &Arc<Model>, work: &mut Work) -> Result<Arc<Model>> {
     match model.constraints().iter().any(|it| matches!(it.rule, AnyRule::Formula(_))) {
-        true => Ok(Arc::new(Expansion::of(model, Tabulate::AllSmall, work)?.model)),
+        true => Ok(Arc::new(Expansion::of(model, Purpose::DepthFirst, work)?.model)),
         false => Ok(model.clone()),
     }
 }
 
-/// Which formulas become tables, and not parts.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Tabulate {
-    AllSmall,
-    /// A search that learns does better with the parts of pure logic.
-    SmallArithmetic,
+pub enum Purpose {
+    DepthFirst,
+    /// This does better with the parts of logic and sums, and with tables for other arithmetic.
+    Learning,
 }
 
 pub struct Expansion {
     pub model: Model,
+    purpose: Purpose,
     defined: Definitions,
 }
 
 impl Expansion {
-    pub fn of(model: &Model, tabulate: Tabulate, work: &mut Work) -> Result<Self> {
-        let mut this = Self { model: model.unconstrained(), defined: Definitions::default() };
+    pub fn of(model: &Model, purpose: Purpose, work: &mut Work) -> Result<Self> {
+        let mut this = Self { model: model.unconstrained(), purpose, defined: Definitions::default() };
         for constraint in model.constraints() {
             work.spend(16 + constraint.scope.len())?;
             let sizes = constraint.scope.iter().map(|&var| model.size(var));
@@ -42,9 +43,8 @@ impl Expansion {
             let has_masks = sizes.len() == 2 && sizes.clone().all(|size| size <= WORD);
             match &constraint.rule {
                 AnyRule::Formula(formula) if !formula.calls_host => {
-                    let computes = || formula.declared[formula.arity..].iter().any(|it| it.size() > 2);
                     // Yes-or-no variables lose nothing by their parts.
-                    if (has_masks || tuples <= MAX_TABULATED) && sizes.clone().any(|size| size > 2) && (tabulate == Tabulate::AllSmall || computes())
+                    if (has_masks || tuples <= MAX_TABULATED) && sizes.clone().any(|size| size > 2) && (purpose == Purpose::DepthFirst || computes(formula))
                     {
                         this.model.add(tabulated(model, constraint, tuples, work)?);
                     } else {
@@ -57,13 +57,13 @@ impl Expansion {
         Ok(this)
     }
 
-    /// Gives the model's variable for each of the formula's.
+    /// Gives the variable for the formula's result, if it has one.
     pub fn add_parts(
         &mut self,
         formula: &Formula,
         scope: &[Var],
         work: &mut Work,
-    ) -> Result<Vec<Var>> {
+    ) -> Result<Option<Var>> {
         let mut vars: Vec<_> = scope.iter().copied().map(Some).collect();
         vars.resize(formula.declared.len(), None);
         let mut own = |model: &mut Model, local: Var, shared: Option<Var>| {
@@ -71,7 +71,8 @@ impl Expansion {
             *vars[local]
                 .get_or_insert_with(|| shared.unwrap_or_else(|| model.add_helper(values.clone())))
         };
-        for Part { constraint, identity, .. } in &formula.parts {
+        let parts = (self.purpose == Purpose::Learning && computes(formula)).then(|| condensed(formula, work)).transpose()?;
+        for Part { constraint, identity, .. } in parts.as_ref().unwrap_or(&formula.parts) {
             work.spend(32 + 4 * constraint.scope.len())?;
             let inputs =
                 &constraint.scope[..constraint.scope.len() - usize::from(identity.is_some())];
@@ -88,8 +89,12 @@ impl Expansion {
             }
             self.model.add(Constraint::new(scope, constraint.rule.clone()));
         }
-        Ok((0..formula.declared.len()).map(|local| own(&mut self.model, local, None)).collect())
+        Ok(formula.result.map(|local| own(&mut self.model, local, None)))
     }
+}
+
+fn computes(formula: &Formula) -> bool {
+    formula.parts.iter().any(|part| is_nonlinear(&part.constraint.rule))
 }
 
 fn tabulated(

@@ -5,11 +5,13 @@ mod cliques;
 pub mod flatten;
 mod formulas;
 mod long_sums;
+mod lookups;
 mod packings;
 mod parts;
 mod precedences;
 
-pub use formulas::{Expansion, Tabulate, expand};
+pub use formulas::{Expansion, Purpose, expand};
+pub use lookups::is_nonlinear;
 pub use long_sums::split_long_sums;
 pub use precedences::add_precedences;
 

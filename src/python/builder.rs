@@ -14,10 +14,11 @@ use crate::domain::{Values, Var};
 use crate::lower::flatten::{self, Node};
 use crate::model;
 
-type PlainNode = (String, Vec<usize>, Arguments);
+/// The last part says how it is written.
+type PlainNode<'py> = (String, Vec<usize>, Arguments, Bound<'py, PyAny>);
 
 fn from_plain(nodes: Vec<PlainNode>) -> Vec<Node> {
-    nodes.into_iter().map(|(kind, items, arguments)| Node { kind, items, arguments }).collect()
+    nodes.into_iter().map(|(kind, items, arguments, _)| Node { kind, items, arguments }).collect()
 }
 
 #[pyclass(module = "csplab._core")]

@@ -8,7 +8,7 @@ use crate::constraints::{Constraint, Strength};
 use crate::domain::{Value, Var, WORD};
 use crate::enumerate::{self, Copying, Network, Trailing};
 use crate::learn::{Learner, Outcome};
-use crate::lower::{self, Expansion, Tabulate};
+use crate::lower::{self, Expansion, Purpose};
 use crate::model::{Model, Objective};
 use crate::search::{Lister, Stats};
 
@@ -38,11 +38,11 @@ type Setup = Result<Option<Box<dyn Contender>>>;
 
 impl Job<'_> {
     /// The model with its formulas taken apart, and the objective's variable.
-    fn expanded(&self, tabulate: Tabulate, work: &mut Work) -> Result<(Model, Option<Var>)> {
-        let mut expansion = Expansion::of(self.model, tabulate, work)?;
+    fn expanded(&self, purpose: Purpose, work: &mut Work) -> Result<(Model, Option<Var>)> {
+        let mut expansion = Expansion::of(self.model, purpose, work)?;
         let Some(Objective { formula, scope }) = self.objective else { return Ok((expansion.model, None)) };
-        let vars = expansion.add_parts(formula, scope, work)?;
-        Ok((expansion.model, Some(vars[formula.result.unwrap_or(0)])))
+        let total = expansion.add_parts(formula, scope, work)?;
+        Ok((expansion.model, total))
     }
 }
 
@@ -57,7 +57,7 @@ pub fn depth_first(job: &Job, work: &mut Work) -> Setup {
         let lister = enumerate::lister(&lower::expand(job.model, work)?, job.givens, None, work)?;
         return Ok(Some(Box::new(lister)));
     }
-    let (mut model, total) = job.expanded(Tabulate::AllSmall, work)?;
+    let (mut model, total) = job.expanded(Purpose::DepthFirst, work)?;
     let total = total.map(|var| model.add_rising_copy(var));
     lower::add_precedences(&mut model, work)?;
     let network = Network::new(&Arc::new(model), work)?;
@@ -78,7 +78,7 @@ impl Contender for Box<dyn Lister> {
 struct Checked(Learner, Arc<Model>);
 
 pub fn learner(job: &Job, seed: u64, work: &mut Work) -> Setup {
-    let (model, total) = job.expanded(Tabulate::SmallArithmetic, work)?;
+    let (model, total) = job.expanded(Purpose::Learning, work)?;
     let learner = Learner::new(model, job.givens, total, seed, work)?;
     Ok(learner.map(|learner| Box::new(Checked(learner, job.model.clone())) as _))
 }

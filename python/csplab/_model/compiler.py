@@ -13,7 +13,7 @@ _CORE_RELATIONS = {"==": 0, "!=": 1}
 _AT_MOST = 2
 #: Operators that the core knows by another name, and whether it takes their items the other way.
 _CORE_OPERATORS = {">": ("<", -1), ">=": ("<=", -1), "xor": ("!=", 1), "implies": ("<=", 1)}
-_OWN_NUMBERS = range(1 - limits.NUMBER, limits.NUMBER)
+_UNCHANGED = frozenset(["variable", "sum", "==", "!=", "<", "<=", "not", "and", "or", "product"])
 
 
 class Compiled(NamedTuple):
@@ -59,23 +59,30 @@ def compile_model(
     return Compiled(builder.build(calls), calls, goal)
 
 
-def _numbers(variables: Variables, values: Iterable[Any]) -> list[int]:
-    number = variables.numbering.number
-    return [v if type(v) is int and v in _OWN_NUMBERS else number(v) for v in values]
+def _numbers(variables: Variables, values: Sequence[Any]) -> Sequence[int]:
+    kinds, number = set(map(type, values)), variables.numbering.number
+    if kinds == {int} and -limits.NUMBER < min(values) and max(values) < limits.NUMBER:
+        return values
+    numbers = {value: number(value) for value in dict.fromkeys(values)}
+    return list(map(numbers.__getitem__, values))
 
 
 def _nodes(variables: Variables, declared: Declared, calls: list[Call]) -> list[Any]:
-    nodes = []
-    for kind, items, arguments, _ in declared.arguments[0]:
-        if kind in _CORE_OPERATORS:
+    nodes = list(declared.arguments[0])
+    for place, (kind, items, arguments, _) in enumerate(nodes):
+        if kind in _UNCHANGED:
+            continue
+        if kind == "constant":
+            arguments = [[variables.numbering.number(arguments[0][0])]]
+        elif kind in _CORE_OPERATORS:
             kind, direction = _CORE_OPERATORS[kind]
             items = items[::direction]
         elif kind == "call":
             calls.append(AppliedCall(variables, declared, *arguments))
             arguments = [[len(calls) - 1, limits.CALL_RESULT]]
-        elif kind not in ("variable", "sum"):
+        else:
             arguments = [_numbers(variables, values) for values in arguments]
-        nodes.append((kind, items, arguments))
+        nodes[place] = kind, items, arguments, None
     return nodes
 
 

@@ -23,7 +23,8 @@ def declared_conditions(variables: Variables, things: Iterable[Any], name: Any) 
 
 def _conditions(things: Iterable[Any], depth: int) -> Iterator[Expression]:
     for thing in things:
-        if (found := as_condition(thing := plain(thing))) is not None:
+        thing = thing if isinstance(thing, Expression) else plain(thing)
+        if (found := as_condition(thing)) is not None:
             yield found
         elif (
             isinstance(thing, Iterable)

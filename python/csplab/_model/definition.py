@@ -21,10 +21,14 @@ D = TypeVar("D", bound="Definition")
 Givens = list[tuple[int, int]]
 
 
-def _cells(kind: str, arguments: Any) -> int:
-    if kind == "lookup":  # These may be 100,000 for each of many small functions.
-        return len(arguments[0]) // 8
-    return len(arguments[0]) if kind == "table" else 1
+def _cells(steps: list[Any]) -> int:
+    cells = len(steps)
+    for kind, _, arguments, _ in steps:
+        if kind == "table":
+            cells += len(arguments[0]) - 1
+        elif kind == "lookup":  # These may be 100,000 for each of many small functions.
+            cells += len(arguments[0]) // 8 - 1
+    return cells
 
 
 class Definition:
@@ -67,7 +71,7 @@ class Definition:
         if declared.kind == "table":
             places += len(declared.arguments[0])
         elif declared.kind == "expression":
-            places += sum(_cells(step[0], step[2]) for step in declared.arguments[0])
+            places += _cells(declared.arguments[0])
         elif declared.kind == "answers":
             answers += len(declared.arguments[0])
             limits.check(answers, limits.ANSWERS, "tuples in all predicates together")

@@ -44,7 +44,56 @@ def _operator(build: Callable[[Any, Any], Expression], reflected: bool = False) 
 
 
 def _is_number(thing: Any) -> bool:
-    return type(thing) is int or isinstance(thing, numbers.Real)
+    return type(thing) is int or (
+        not isinstance(thing, Expression) and isinstance(thing, numbers.Real)
+    )
+
+
+# Most operands are ints with no fault. `_adding`, `_scaling` and `_comparing` go straight to the
+# node for those, since declaring a model often takes longer than solving it.
+
+
+def _sound(kind: str, items: Sequence[Expression], arguments: Sequence[Any], reach: int) -> Node:
+    """An int with no fault."""
+    node = object.__new__(Node)
+    node._kind, node._items, node._arguments = kind, items, arguments
+    node._reach, node._form, node._fault = reach, None, None
+    node._is_condition = node._is_real = node._is_factors = False
+    return node
+
+
+def _size(thing: Any) -> int:
+    """The reach of an int expression with no fault, at least 1. For anything else, the limit."""
+    if isinstance(thing, Expression) and thing._reach is not None and not thing._fault:
+        return limits.NUMBER if thing._is_real else thing._reach or 1
+    return limits.NUMBER
+
+
+def _adding(sign: int, reflected: bool = False) -> Any:
+    general = _operator(lambda a, b: _weighted([(a, 1), (b, sign)]), reflected)
+
+    def method(self: Expression, other: Any) -> Any:
+        if type(other) is int:
+            weight, constant = (sign, other) if reflected else (1, sign * other)
+            if (reach := _size(self) + abs(other)) < limits.NUMBER:
+                is_same = weight == 1 and not constant
+                return self if is_same else _sound("sum", [self], ([weight], [constant]), reach)
+        elif (reach := _size(self) + _size(other)) < limits.NUMBER and not reflected:
+            return _sound("sum", [self, other], ([1, sign], [0]), reach)
+        return general(self, other)
+
+    return method
+
+
+def _scaling(reflected: bool = False) -> Any:
+    general = _operator(_times, reflected)
+
+    def method(self: Expression, other: Any) -> Any:
+        if type(other) is int and (reach := _size(self) * (abs(other) or 1)) < limits.NUMBER:
+            return self if other == 1 else _sound("sum", [self], ([other], [0]), reach)
+        return general(self, other)
+
+    return method
 
 
 def _weighted(terms: Sequence[tuple[Any, Any]]) -> Expression:
@@ -76,7 +125,9 @@ def _times(a: Any, b: Any) -> Expression:
     items = a, b = expression(a), expression(b)
     reach = max(a._reach or 0, 1) * max(b._reach or 0, 1)
     # Weights that multiply may be too large for ints, since an objective adds their logarithms.
-    are_factors = all(item._kind == "lookup" or item._is_real or item._is_factors for item in items)
+    are_factors = (a._kind == "lookup" or a._is_real or a._is_factors) and (
+        b._kind == "lookup" or b._is_real or b._is_factors
+    )
     if a._is_real or b._is_real or (are_factors and reach >= limits.NUMBER):
         return real("product", items)
     product = arithmetic("product", items, reach)
@@ -92,7 +143,7 @@ def _dividing(kind: str, bounded_by: int) -> Callable[[Any, Any], Expression]:
     return build
 
 
-def _comparing(kind: str) -> Callable[[Any, Any], Expression]:
+def _comparing(kind: str) -> Any:
     def build(a: Any, b: Any) -> Expression:
         items = expression(a), expression(b)
         if kind not in ("==", "!="):
@@ -102,7 +153,17 @@ def _comparing(kind: str) -> Callable[[Any, Any], Expression]:
         node = condition(kind, items)
         return node._within(sum(size for size in sizes if size < limits.NUMBER))
 
-    return build
+    general = _operator(build)
+
+    def method(self: Expression, other: Any) -> Any:
+        item = constant(other) if type(other) is int else other
+        if _size(self) + _size(item) >= limits.NUMBER:
+            return general(self, other)
+        node = _sound(kind, (self, item), (), 1)
+        node._is_condition = True
+        return node
+
+    return method
 
 
 def _joining(kind: str) -> Callable[[Any, Any], Expression]:
@@ -141,7 +202,7 @@ class Expression:
         self._fault: tuple[str, object] | None = None
         for item in items:
             self._fault = self._fault or item._fault
-            if item._mixes_reals() and kind not in ("sum", "product"):
+            if item._is_real and item._mixes_reals() and kind not in ("sum", "product"):
                 self._blame(programs.FLOATS, item)
 
     def _blame(self, complaint: str, culprit: Expression) -> None:
@@ -156,6 +217,8 @@ class Expression:
 
     def _need_numbers(self) -> None:
         for item in self._items:
+            if item._reach is not None and item._reach < limits.NUMBER:
+                continue
             is_factor = self._is_real and self._kind == "product" and item._kind != "variable"
             if item._reach is not None and not is_factor:
                 # The core has only an invented number for a larger int.
@@ -172,18 +235,16 @@ class Expression:
             self._blame("{} could overflow, by reaching 2**61; give it smaller domains", self)
         return self
 
-    __add__ = _operator(lambda a, b: _weighted([(a, 1), (b, 1)]))
-    __radd__ = _operator(lambda a, b: _weighted([(a, 1), (b, 1)]), True)
-    __sub__ = _operator(lambda a, b: _weighted([(a, 1), (b, -1)]))
-    __rsub__ = _operator(lambda a, b: _weighted([(a, 1), (b, -1)]), True)
-    __mul__, __rmul__ = _operator(_times), _operator(_times, True)
+    __add__, __radd__ = _adding(1), _adding(1, True)
+    __sub__, __rsub__ = _adding(-1), _adding(-1, True)
+    __mul__, __rmul__ = _scaling(), _scaling(True)
     __floordiv__ = _operator(_dividing("quotient", 0))
     __rfloordiv__ = _operator(_dividing("quotient", 0), True)
     __mod__ = _operator(_dividing("remainder", 1))
     __rmod__ = _operator(_dividing("remainder", 1), True)
-    __eq__, __ne__ = _operator(_comparing("==")), _operator(_comparing("!="))
-    __lt__, __le__ = _operator(_comparing("<")), _operator(_comparing("<="))
-    __gt__, __ge__ = _operator(_comparing(">")), _operator(_comparing(">="))
+    __eq__, __ne__ = _comparing("=="), _comparing("!=")
+    __lt__, __le__ = _comparing("<"), _comparing("<=")
+    __gt__, __ge__ = _comparing(">"), _comparing(">=")
     __and__, __rand__ = _operator(_joining("and")), _operator(_joining("and"), True)
     __or__, __ror__ = _operator(_joining("or")), _operator(_joining("or"), True)
     __xor__, __rxor__ = _operator(_joining("xor")), _operator(_joining("xor"), True)
@@ -314,8 +375,7 @@ class Variable(Expression):
         super().__init__("variable", ())
         domain = values if isinstance(values, Labels) else Labels(values)
         self._lineage, self.name, self._domain = lineage, name, domain
-        self._reach = None if domain.largest_int is None else min(domain.largest_int, limits.NUMBER)
-        self._is_condition = self._reach in (0, 1) and domain.find(-1) is None
+        self._reach, self._is_condition = domain.reach, domain.is_yes_or_no
 
     def _index_in(self, variables: Variables) -> int:
         return programs.scope_of(variables, [self])[0]
@@ -329,6 +389,8 @@ def variable_at(variables: Variables, var: int) -> Variable:
 
 
 def constant(value: Any) -> Expression:
+    if type(value) is int:
+        return _sound("constant", (), [[value]], min(abs(value), limits.NUMBER))
     try:
         hash(value := plain(value))
     except TypeError:

@@ -13,6 +13,8 @@ _SIMPLE = frozenset([int, str, bool, bytes, type(None)])
 
 def whole_number(label: Any) -> int | None:
     """The int that a dict would take the label for, as it takes 2.0 for 2."""
+    if type(label) in (int, str):
+        return label if type(label) is int else None
     label = plain(label)
     label = label.real if isinstance(label, complex) and not label.imag else label
     try:
@@ -95,6 +97,14 @@ class Labels:
         if all(isinstance(item, int) for item in self.items):
             return max(map(abs, self.items), default=0)
         return None
+
+    @cached_property
+    def reach(self) -> int | None:
+        return None if self.largest_int is None else min(self.largest_int, limits.NUMBER)
+
+    @cached_property
+    def is_yes_or_no(self) -> bool:
+        return self.largest_int in (0, 1) and self.find(-1) is None
 
     def same_as(self, other: "Labels") -> bool:
         return self is other or self.items == other.items

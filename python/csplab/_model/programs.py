@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, cast
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
 
 from csplab._base.arguments import brief
 from csplab._base.errors import ModelError
@@ -34,35 +35,43 @@ FLOATS = (
 
 def in_order(root: Expression, only_real: bool = False) -> list[Expression]:
     """Each node once, after its items. With `only_real`, just sums and products of floats open."""
-    nodes, seen, stack = [], set(), [(root, False)]
+    nodes, seen = [], {id(root)}
+    stack = [(root, iter(() if only_real and not root._mixes_reals() else root._items))]
     while stack:
-        node, is_ready = stack.pop()
-        if is_ready:
-            nodes.append(node)
-        elif id(node) not in seen:
-            seen.add(id(node))
-            stack.append((node, True))
-            if not only_real or node._mixes_reals():
-                stack += [(item, False) for item in reversed(node._items)]
+        for item in stack[-1][1]:
+            if id(item) not in seen:
+                seen.add(id(item))
+                if item._items and (not only_real or item._mixes_reals()):
+                    stack.append((item, iter(item._items)))
+                    break
+                nodes.append(item)
+        else:
+            nodes.append(stack.pop()[0])
     return nodes
 
 
 def of(root: Expression) -> tuple[list[Variable], list[Step]]:
     """The variables as they first occur, and the steps, which name them by place."""
-    variables: dict[Any, tuple[int, Variable]] = {}
-    places: dict[int, int] = {}
+    variables: list[Variable] = []
+    known: dict[Any, int] = {}
+    nodes: list[Any] = in_order(root)
+    place_of = dict(zip(map(id, nodes), range(len(nodes)))).__getitem__
     steps: list[Step] = []
-    for node in in_order(root):
-        arguments = node._arguments
+    for node in nodes:
         if node._kind == "variable":
-            variable = cast("Variable", node)
-            key = variable._lineage, variable.name, id(variable._domain)
-            arguments = [[variables.setdefault(key, (len(variables), variable))[0]]]
-        places[id(node)] = len(steps)
-        steps.append(
-            (node._kind, [places[id(item)] for item in node._items], arguments, node._form)
-        )
-    return [variable for _, variable in variables.values()], steps
+            place = known.setdefault((node._lineage, node.name, id(node._domain)), len(variables))
+            if place == len(variables):
+                variables.append(node)
+            steps.append(_variable_step(place))
+        else:
+            items = list(map(place_of, map(id, node._items))) if node._items else ()
+            steps.append((node._kind, items, node._arguments, node._form))
+    return variables, steps
+
+
+@lru_cache(1024)
+def _variable_step(place: int) -> Step:
+    return "variable", (), [[place]], None
 
 
 def scope_of(variables: Variables, own: Sequence[Variable]) -> list[int]:
@@ -90,12 +99,12 @@ def declared(variables: Variables, root: Expression, name: str | None = None) ->
     own, steps = of(root)
     found = scope_of(variables, own)
     # Objects that were unpickled apart can be one variable.
-    places = {var: place for place, var in enumerate(dict.fromkeys(found))}
-    if len(places) < len(found):
+    if len(set(found)) < len(found):
+        places = {var: place for place, var in enumerate(dict.fromkeys(found))}
         steps = [
-            (step[0], (), [[places[found[step[2][0][0]]]]], None) if step[0] == "variable" else step
+            _variable_step(places[found[step[2][0][0]]]) if step[0] == "variable" else step
             for step in steps
         ]
-    functions = (step[2][0] for step in steps if step[0] == "call")
-    captured = tuple(pair for function in functions for pair in captured_by(function))
-    return Declared("expression", list(places), (steps,), name, captured=captured)
+        found = list(places)
+    captured = [pair for step in steps if step[0] == "call" for pair in captured_by(step[2][0])]
+    return Declared("expression", found, (steps,), name, None, False, tuple(captured))

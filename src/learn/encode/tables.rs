@@ -1,10 +1,12 @@
 //! Rules that are lists of tuples, or small enough to be listed, and automata.
 
+use super::variables::lit_of;
 use super::{Encoder, VARIABLE_ROOM};
 use crate::base::work::Result;
 use crate::constraints::{AnyRule, Constraint, Regular, Relation, Table};
 use crate::domain::{Value, Var};
 use crate::learn::engine::Lit;
+use crate::lower::is_nonlinear;
 
 /// The most tuples that are tried of a rule that has a propagator, and of one that has only answers.
 const MAX_TRIED: usize = 1 << 12;
@@ -46,10 +48,7 @@ impl Encoder<'_, '_> {
 
     pub(super) fn tabulate(&mut self, constraint: &Constraint) -> Result<bool> {
         let (scope, rule) = (&constraint.scope[..], &constraint.rule);
-        let is_function = matches!(
-            rule,
-            AnyRule::Absolute(_) | AnyRule::Lookup(_) | AnyRule::Power(_) | AnyRule::Product(_) | AnyRule::Quotient(_) | AnyRule::Remainder(_)
-        );
+        let is_function = is_nonlinear(rule);
         let tried = &scope[..scope.len() - usize::from(is_function)];
         let most = match rule {
             AnyRule::Linear(sum) if sum.relation == Relation::NotEqual => MAX_LOOKED_UP,
@@ -145,6 +144,12 @@ impl Encoder<'_, '_> {
             }
             Ok(())
         })?;
+        let mut distinct = results.clone();
+        distinct.sort_unstable();
+        distinct.dedup();
+        if let &[a, b] = inputs && self.size(a).min(self.size(b)) > 1 && distinct.len() <= self.size(a).max(self.size(b)) {
+            return self.map_by_supports([a, b, result], &rows, &results, &distinct);
+        }
         let chosen = self.rows(inputs, &rows)?;
         let mut outcomes: Vec<_> = results.into_iter().zip(chosen).collect();
         outcomes.sort_unstable();
@@ -155,6 +160,29 @@ impl Encoder<'_, '_> {
             self.out.engine.add_group(&spelling.iter().map(|it| it.1).collect::<Vec<_>>());
         }
         self.spell_as(result, spelling);
+        Ok(())
+    }
+
+    /// A function of two variables with few results needs no literal for each tuple: any two of the
+    /// three values imply that the third is one that goes with them.
+    fn map_by_supports(&mut self, [a, b, result]: [Var; 3], rows: &[Vec<Lit>], results: &[i64], distinct: &[i64]) -> Result<()> {
+        let outcomes = self.fresh_spelling(distinct);
+        let triples: Vec<_> = rows.iter().zip(results).map(|(row, &it)| [row[0], row[1], lit_of(&outcomes, it)]).collect();
+        let sides = [self.spelling(a).to_vec(), self.spelling(b).to_vec(), outcomes.clone()];
+        for [first, second, third] in [[0, 1, 2], [0, 2, 1], [1, 2, 0]] {
+            self.work.spend(32 * (triples.len() + sides[first].len() * sides[second].len()))?;
+            let mut sorted: Vec<_> = triples.iter().map(|it| ((it[first], it[second]), it[third])).collect();
+            sorted.sort_unstable();
+            for pair in sides[first].iter().flat_map(|one| sides[second].iter().map(|other| (one.1, other.1))) {
+                let supports = sorted[sorted.partition_point(|it| it.0 < pair)..].iter().take_while(|it| it.0 == pair);
+                let supports: Vec<_> = supports.map(|it| it.1).collect();
+                // A long list of supports would hardly ever prune.
+                if third == 2 || 2 * supports.len() <= sides[third].len() {
+                    self.clause(supports.into_iter().chain([!pair.0, !pair.1]));
+                }
+            }
+        }
+        self.spell_as(result, outcomes);
         Ok(())
     }
 

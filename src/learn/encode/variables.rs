@@ -89,11 +89,19 @@ impl Encoder<'_, '_> {
         if let Some(spelling) = &self.out.variables[var].spelling {
             return spelling.clone();
         }
-        let (numbers, own) = (self.numbers(var), self.out.variables[var].number);
-        let lits = match numbers[..] {
-            [_] => vec![Lit::TRUE],
-            [_, high] => {
-                let is_high = own.map_or_else(|| self.boolean(), |own| own.at_least(high));
+        let spelling = match (&self.numbers(var)[..], self.out.variables[var].number) {
+            (&[low, high], Some(own)) => vec![(low, !own.at_least(high)), (high, own.at_least(high))],
+            (numbers, _) => self.fresh_spelling(numbers),
+        };
+        self.out.variables[var].spelling.insert(spelling.into()).clone()
+    }
+
+    /// A literal for each of some numbers, of which exactly one holds.
+    pub(super) fn fresh_spelling(&mut self, numbers: &[i64]) -> Vec<(i64, Lit)> {
+        let lits = match numbers.len() {
+            1 => vec![Lit::TRUE],
+            2 => {
+                let is_high = self.boolean();
                 vec![!is_high, is_high]
             }
             _ => {
@@ -102,7 +110,7 @@ impl Encoder<'_, '_> {
                 lits
             }
         };
-        self.out.variables[var].spelling.insert(numbers.into_iter().zip(lits).collect()).clone()
+        numbers.iter().copied().zip(lits).collect()
     }
 
     /// Says that a variable is the number whose literal holds, as exactly one of these does.

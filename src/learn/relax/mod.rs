@@ -38,10 +38,11 @@ pub struct Relaxation {
 }
 
 impl Relaxation {
-    /// At the root. `None` if there are no rows.
+    /// At the root. `None` if it would be of no use.
     pub fn new(rows: Rows, objective: Option<View>, engine: &Engine, work: &mut Work) -> Result<Option<Self>> {
         let pool = Pool::new(rows, objective, engine, work)?;
-        if pool.rows.is_empty() {
+        // Propagation does all that rows of two terms can.
+        if pool.tours.is_empty() && pool.rows.iter().all(|row| row.terms.len() <= 2) {
             return Ok(None);
         }
         let goal = objective.and_then(|view| Some((pool.column_of(view.var())?, view.sign())));
