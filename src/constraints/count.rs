@@ -23,14 +23,19 @@ impl Function for Count {
     fn narrow(&self, context: &mut Context<impl Store>) -> Propagated {
         let Some(wanted) = context.fixed(0) else { return Ok(()) };
         let result = context.arity() - 1;
-        let able: Vec<_> = (1..result).filter(|&item| context.contains(item, wanted)).collect();
-        let open: Vec<_> = able.iter().copied().filter(|&item| context.size(item) > 1).collect();
-        let (certain, possible) = ((able.len() - open.len()) as i64, able.len() as i64);
+        let (mut certain, mut possible) = (0, 0);
+        for item in (1..result).filter(|&item| context.contains(item, wanted)) {
+            (certain, possible) = (certain + i64::from(context.size(item) == 1), possible + 1);
+        }
         context.keep_between(result, certain, possible)?;
-        for item in open {
-            if context.max(result) == certain {
+        let (least, most) = context.bounds(result);
+        for item in (1..result).take_while(|_| certain < possible && (most == certain || least == possible)) {
+            if context.size(item) == 1 || !context.contains(item, wanted) {
+                continue;
+            }
+            if most == certain {
                 context.remove(item, wanted)?;
-            } else if context.min(result) == possible {
+            } else {
                 context.fix(item, wanted)?;
             }
         }

@@ -14,6 +14,8 @@ pub struct Masks {
     neighbors: Vec<u32>,
     /// A row for each value, with a word for each neighbor.
     masks: Vec<u64>,
+    /// The length of a row, or 0 if there is one row for the only value that the variable can have.
+    stride: usize,
     /// The neighbors worth revising whenever the domain shrinks.
     tight: Vec<(usize, Shape)>,
 }
@@ -30,7 +32,7 @@ impl Masks {
         let arcs = arcs(links);
         let neighbors: Vec<_> = arcs.clone().map(|arc| arc[0].other as u32).collect();
         let (width, size) = (neighbors.len(), model.size(var));
-        let mut this = Self { neighbors, masks: vec![0; width * size], tight: Vec::new() };
+        let mut this = Self { neighbors, masks: vec![0; width * size], stride: width, tight: Vec::new() };
         let mut column = Vec::new();
         for (index, arc) in arcs.enumerate() {
             let theirs = model.size(arc[0].other);
@@ -49,6 +51,12 @@ impl Masks {
         Ok(this)
     }
 
+    pub fn of_settled(model: &Model, value: Value, links: &[Link], work: &mut Work) -> Result<Self> {
+        let mut masks = vec![u64::MAX; links.len()];
+        links.iter().zip(masks.chunks_mut(1)).try_for_each(|(&link, mask)| model.mask(link, value, mask, work))?;
+        Ok(Self { neighbors: links.iter().map(|link| link.other as u32).collect(), masks, ..Self::default() })
+    }
+
     pub fn neighbors(&self) -> usize {
         self.neighbors.len()
     }
@@ -59,7 +67,7 @@ impl Masks {
 
     #[inline(always)]
     pub fn prune_fixed(&self, value: Value, store: &mut impl Store) {
-        let masks = &self.masks[value * self.neighbors.len()..];
+        let masks = &self.masks[value * self.stride..];
         for (&neighbor, &mask) in self.neighbors.iter().zip(masks) {
             store.keep_word(neighbor as Var, mask);
         }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::masks::Masks;
 use super::stores::{Copying, SearchStore, Watchers};
 use crate::base::work::{Result, Work};
-use crate::constraints::{Constraint, Strength};
+use crate::constraints::{AnyRule, Constraint, Strength};
 use crate::domain::{Stop, Store, Var, WORD};
 use crate::lower;
 use crate::model::{Model, Open, Use};
@@ -185,15 +185,24 @@ fn mask_words_of(model: &Model, constraint: &Constraint) -> Option<usize> {
 }
 
 fn masks_of(model: &Model, is_masked: &[bool], work: &mut Work) -> Result<Vec<Masks>> {
+    let mut settled: Vec<_> = (0..model.variables()).map(|var| (model.size(var) == 1).then_some(0)).collect();
+    for Constraint { scope, rule, .. } in model.constraints() {
+        if let AnyRule::Member(set) = rule && let [(low, high)] = set.0[..] && low == high {
+            settled[scope[0]] = settled[scope[0]].or(model.values(scope[0]).find(low));
+        }
+    }
     let mut links = Vec::new();
-    let masks_of_variable = |var| {
+    let masks_of_variable = |var: Var| {
         let places = model.uses(var).iter().filter(|place| is_masked[place.constraint]);
         links.clear();
         links.extend(places.flat_map(|&place| model.links_of(place)));
-        // A neighbor born with one value prunes this domain at the start, which settles it.
-        links.retain(|link| model.size(link.other) > 1 || model.size(var) == 1);
-        links.sort_by_key(|link| link.other);
+        // A neighbor that starts with one value prunes this domain then, which settles it.
+        links.retain(|link| settled[link.other].is_none() || settled[var].is_some());
         work.spend(16)?;
+        if let Some(value) = settled[var] {
+            return Masks::of_settled(model, value, &links, work);
+        }
+        links.sort_by_key(|link| link.other);
         Masks::new(model, var, &links, work)
     };
     (0..model.variables()).map(masks_of_variable).collect()

@@ -53,6 +53,9 @@ pub struct Learner {
     /// The best solution, and each engine variable's value in it.
     solution: Vec<Value>,
     best: Vec<i64>,
+    /// Until there is one: their values on the longest trail that met no conflict.
+    target: Vec<i64>,
+    deepest: usize,
     way: Way,
     /// The work that each way has had, in proportion to its share, and what is left of this turn.
     accounts: [f64; 3],
@@ -70,6 +73,9 @@ pub struct Learner {
     gain: i64,
     last_found: u64,
     decay: f64,
+    steady: bool,
+    run: u64,
+    reduce: u64,
 }
 
 /// 1, 1, 2, 1, 1, 2, 4, ...
@@ -105,14 +111,17 @@ impl Learner {
             engine,
             variables,
             objective,
-            rows: Some(rows),
             relaxation: None,
             analysis: Analysis::default(),
             neighborhoods: Neighborhoods::new(seed),
             solution: Vec::new(),
             best: Vec::new(),
             way: Way::Plain,
-            accounts: [0.0; 3],
+            // Setting the relaxation up waits until it would be a small part of the work.
+            accounts: [0.0, if objective.is_some() { 0.0 } else { 64.0 * rows.size() as f64 }, 0.0],
+            rows: Some(rows),
+            target: Vec::new(),
+            deepest: 0,
             shares: [knob("PLAIN", 1.0), knob("LP", if objective.is_some() { 1.0 } else { 0.25 }), knob("NEAR", 0.25)],
             turn_left: FIRST_TURN as i64,
             turn: FIRST_TURN,
@@ -124,6 +133,9 @@ impl Learner {
             reductions: 0,
             gain: 1,
             last_found: 0,
+            steady: false,
+            run: knob("RUN", 100.0) as u64,
+            reduce: knob("RED", 2000.0) as u64,
             decay: knob("DECAY", 0.95),
         }))
     }
@@ -223,6 +235,14 @@ impl Learner {
         };
         (self.conflicts, self.tally.0) = (self.conflicts + 1, self.tally.0 + 1);
         let undone = self.engine.trail.events.len() - self.engine.trail.end_of(lesson.level);
+        let calm = self.engine.trail.end_of(self.engine.trail.level() - 1);
+        if self.is_steady() && calm > self.deepest {
+            self.deepest = calm;
+            self.target.resize(self.engine.trail.variables(), i64::MIN);
+            for lit in self.engine.trail.events[..calm].iter().map(|event| event.lit) {
+                self.target[lit.view.var()] = lit.bound * lit.view.sign();
+            }
+        }
         self.branching.bump(&self.analysis.involved, self.decay);
         self.backtrack(lesson.level);
         let (clause, engine) = (&self.analysis.clause, &mut self.engine);
@@ -242,12 +262,16 @@ impl Learner {
         work.spend(64 + self.analysis.cost + 4 * undone)
     }
 
+    fn is_steady(&self) -> bool {
+        self.best.is_empty() && self.steady
+    }
+
     fn restart(&mut self, work: &mut Work) -> Result<()> {
         work.spend(64 + 4 * self.engine.trail.events.len())?;
         self.backtrack(0);
         if self.conflicts >= self.next_reduction {
             self.reductions += 1;
-            self.next_reduction = self.conflicts + FIRST_REDUCTION + 100 * self.reductions;
+            self.next_reduction = self.conflicts + self.reduce + self.reduce / 20 * self.reductions;
             work.spend(4 * self.engine.clauses.reduce(&self.engine.trail))?;
         }
         if self.way == Way::Near {
@@ -270,7 +294,7 @@ impl Learner {
             return work.spend(32 * self.model.declared_variables());
         }
         self.runs += 1;
-        self.next_restart = self.conflicts + RUN * luby(self.runs);
+        self.next_restart = self.conflicts + self.run * luby(self.runs);
         Ok(())
     }
 
@@ -278,8 +302,10 @@ impl Learner {
         if knob("TRACE", 0.0) > 1.0 { eprintln!("{:?} {:?} shares {:?} bound {:?} conflicts {} at {}", self.way, self.tally, self.shares, self.bound(), self.conflicts, work.spent()); }
         let (conflicts, by_relaxation) = std::mem::take(&mut self.tally);
         if self.way == Way::Relaxed {
+            let is_starting = conflicts == 0 && self.accounts[Way::Relaxed as usize] < knob("PATIENCE", 3e7);
+            let change = if 4 * by_relaxation > conflicts { 1.5 } else if is_starting { 1.0 } else { 0.5 };
             let share = &mut self.shares[Way::Relaxed as usize];
-            *share = (*share * if 4 * by_relaxation > conflicts { 1.5 } else if conflicts == 0 && self.objective.is_some() { 1.0 } else { 0.5 }).clamp(1.0 / 32.0, 4.0);
+            *share = (*share * change).clamp(1.0 / 32.0, 4.0);
         }
         let has_relaxation = self.rows.is_some() || self.relaxation.is_some();
         let ways = [(Way::Plain, true), (Way::Relaxed, has_relaxation), (Way::Near, !self.best.is_empty())];
@@ -288,6 +314,10 @@ impl Learner {
         }
         let open = ways.into_iter().filter(|way| way.1).map(|way| way.0);
         self.way = open.min_by(|&a, &b| self.accounts[a as usize].total_cmp(&self.accounts[b as usize])).unwrap_or(Way::Plain);
+        if self.way == Way::Plain {
+            self.steady = match knob("STEADY", 1.0) { 0.0 => false, 1.0 => !self.steady, _ => true };
+            self.deepest = 0;
+        }
         self.turn += self.turn / 16;
         self.turn_left = self.turn as i64;
         if self.way == Way::Relaxed && let Some(rows) = self.rows.take() {
@@ -317,7 +347,7 @@ impl Learner {
         let mut cost = 16;
         let lit = self.branching.choose(trail, &mut cost).map(|view| {
             let relaxed = relaxation.and_then(|it| it.value(view)).map(|value| value.round() as i64);
-            self.branching.toward(view, relaxed.or(self.best.get(view.var()).copied()), trail)
+            self.branching.toward(view, relaxed.or(self.best.get(view.var()).or(self.target.get(view.var()).filter(|&&it| self.steady && it > i64::MIN)).copied()), trail)
         });
         work.spend(cost).map(|()| lit)
     }

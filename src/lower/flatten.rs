@@ -134,6 +134,10 @@ impl<'a> Flattener<'a> {
             _ => {
                 let mut views: Vec<_> = items.iter().map(|&item| self.views[item]).collect();
                 let mut guards: Vec<_> = items.iter().map(|&item| self.guards[item]).collect();
+                if kind == "product" && views.iter().all(|&view| self.parts.is_truth_value(view)) {
+                    self.guards[index] = self.parts.all(guards, work)?;
+                    return self.parts.all(views, work);
+                }
                 if kind == "call" {
                     views.insert(0, self.parts.all(guards.clone(), work)?);
                 }

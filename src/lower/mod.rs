@@ -4,6 +4,7 @@
 mod cliques;
 pub mod flatten;
 mod formulas;
+pub mod gaps;
 mod long_sums;
 mod lookups;
 mod packings;
@@ -25,6 +26,7 @@ pub fn implied(model: &Model, work: &mut Work) -> Result<Vec<Constraint>> {
     for constraint in model.constraints() {
         work.spend(constraint.scope.len())?;
         implied.extend(packings::find(model, constraint, work)?);
+        implied.extend(gaps::find(model, constraint));
         if model.is_plain_difference(constraint) {
             differences.push(constraint);
         }

@@ -162,6 +162,12 @@ impl Parts {
         })
     }
 
+    /// Whether a view is a variable's, and is 0 or 1.
+    pub fn is_truth_value(&self, View { var, factor, offset }: View) -> bool {
+        let is_yes_or_no = || self.formula.declared[var].bounds() == (0, 1);
+        matches!((factor, offset), (1, 0) | (-1, 1)) && is_yes_or_no()
+    }
+
     /// A variable that has the view's value.
     pub fn variable(&mut self, View { var, factor, offset }: View) -> Var {
         match (factor, offset) {

@@ -32,6 +32,15 @@ impl Model {
         self.constraints[link.constraint].rule.offsets().is_some()
     }
 
+    /// Whether an all-different among each one's first constraints keeps their numbers apart.
+    pub fn must_differ(&self, a: Var, b: Var) -> bool {
+        let offset = |place: &Use| Some(self.constraints[place.constraint].rule.offsets()?[place.position]);
+        let first_uses = |var: Var| self.uses[var].iter().take(16);
+        first_uses(a).filter(|ours| offset(ours).is_some()).any(|ours| {
+            first_uses(b).any(|theirs| ours.constraint == theirs.constraint && offset(ours) == offset(theirs))
+        })
+    }
+
     /// The links to each neighbor that passes a test, in declared order: the variable's arcs.
     pub fn links_by_neighbor(&self, var: Var, keep: impl Fn(Var) -> bool) -> Vec<Link> {
         let mut links: Vec<_> = self.links(var).filter(|link| keep(link.other)).collect();

@@ -11,8 +11,8 @@ use crate::base::work::{self, Halt, Host, OnError, Position, Work};
 
 /// How often a running job comes back to Python for signals and progress.
 const VISIT_INTERVAL: Duration = Duration::from_millis(20);
-/// The work, a millisecond or two, that is not worth releasing the GIL for.
-const BRIEF: u64 = 1 << 19;
+/// The work, under a millisecond, that is not worth releasing the GIL for.
+const BRIEF: u64 = 1 << 17;
 
 #[derive(Default)]
 pub struct Runner {

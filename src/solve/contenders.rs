@@ -31,6 +31,11 @@ pub trait Contender {
     fn bound(&self) -> Option<i64> {
         None
     }
+
+    /// A rough guess at how much of its search is behind it.
+    fn progress(&self) -> f64 {
+        0.0
+    }
 }
 
 /// `None` if setting it up shows that there is no solution.
@@ -71,6 +76,10 @@ impl Contender for Box<dyn Lister> {
     fn run(&mut self, until: u64, work: &mut Work) -> Result<Outcome> {
         let found = work.within(until.saturating_sub(work.spent()), |work| self.next(&mut Stats::default(), work))?;
         Ok(found.map_or(Outcome::Paused, |found| found.map_or(Outcome::Refuted, Outcome::Found)))
+    }
+
+    fn progress(&self) -> f64 {
+        Lister::progress(&**self)
     }
 }
 

@@ -13,6 +13,8 @@ use crate::learn::Outcome;
 use crate::model::Model;
 
 const FIRST_TURN: u64 = 1 << 17;
+/// The work in which depth-first search finds a solution, if it is going to by luck.
+const LUCKY: u64 = 1 << 24;
 /// Each thread past the second has a learner of its own, which soon stops paying.
 const MAX_THREADS: usize = 8;
 
@@ -73,13 +75,25 @@ fn size_of(model: &Model) -> u64 {
     places.map(|&var| 64 + 4 * model.size(var).min(WORD) as u64).sum()
 }
 
+/// The work that depth-first search gets for each unit of the learner's: more if its tree is within
+/// reach, and less once it has had its chance of a lucky guess.
+fn odds(progress: f64, suits_learning: bool, spent: u64) -> f64 {
+    match progress {
+        0.03.. => 4.0,
+        _ if suits_learning => 0.125,
+        ..0.001 if spent > LUCKY => 0.25,
+        _ => 1.0,
+    }
+}
+
 /// When this ends well, `known` has a solution, the least if there is an objective, or there is none.
 pub fn race(job: &Job, threads: usize, known: &mut Incumbent, work: &mut Work) -> Result<()> {
     let known = Mutex::new(known);
     // An easy problem is over before the second contender is set up.
-    let (first, shares) = if job.objective.is_some() { (1, [1, crate::learn::knob("OPT", 8.0) as u64]) } else { (0, [4, crate::learn::knob("SAT", 4.0) as u64]) };
-    let (mut entries, mut turn) = (vec![Entry::new(first), Entry::new(1 - first)], FIRST_TURN / 4);
-    let mut head_start = size_of(job.model);
+    let is_logic = (0..job.model.variables()).all(|var| job.model.size(var) <= 2);
+    let first = usize::from(job.objective.is_some() || is_logic);
+    let (mut entries, mut turn) = (vec![Entry::new(first), Entry::new(1 - first)], FIRST_TURN);
+    let (mut head_start, mut progress) = (size_of(job.model) + first as u64 * 4 * FIRST_TURN, 0.0f64);
     if crate::learn::knob("ONLY", -1.0) >= 0.0 { entries = vec![Entry::new(crate::learn::knob("ONLY", -1.0) as usize)]; }
     if threads > 1 && !job.model.has_predicates() {
         let run = |index, work: &mut Work| {
@@ -91,9 +105,14 @@ pub fn race(job: &Job, threads: usize, known: &mut Incumbent, work: &mut Work) -
             return outcome;
         }
     }
+    let start = work.spent();
     for place in (0..2).cycle() {
         let (is_alone, place) = (entries.len() == 1, place % entries.len());
-        let units = turn * shares[entries[place].index] + std::mem::take(&mut head_start);
+        progress = entries.iter().flat_map(|entry| &entry.contender).map(|it| it.progress()).fold(progress, f64::max);
+        let odds = odds(progress, first == 1, work.spent() - start);
+        if crate::learn::knob("TRACE", 0.0) > 2.0 { eprintln!("progress {progress:.5} odds {odds} at {}", work.spent()); }
+        let share = if entries[place].index == 0 { odds.min(1.0) } else { odds.recip().min(1.0) };
+        let units = (turn as f64 * share) as u64 + std::mem::take(&mut head_start);
         match entries[place].take_turn(units, job, &known, work) {
             Ok(true) => break,
             Ok(false) => lock(&known).report(work),

@@ -3,6 +3,7 @@
 use crate::base::work::{Halt, Result, Work};
 use crate::constraints::{Constraint, Strength};
 use crate::domain::{Stop, Store, Trailed, Value, Var};
+use crate::lower::gaps;
 use crate::model::{Model, Use};
 
 /// Whether the first domains say all that it does.
@@ -17,7 +18,8 @@ pub fn domains(model: &Model, givens: &[(Var, Value)], work: &mut Work) -> Resul
     if (0..model.variables()).any(|var| store.size(var) == 0) {
         return Ok(None);
     }
-    let (absorbed, others): (Vec<_>, Vec<_>) = model.constraints().iter().partition(|it| is_absorbed(it));
+    let gaps: Vec<_> = model.constraints().iter().filter_map(|it| gaps::find(model, it)).collect();
+    let (absorbed, others): (Vec<_>, Vec<_>) = model.constraints().iter().chain(&gaps).partition(|it| is_absorbed(it));
     for constraint in absorbed {
         let is_allowed = match constraint.scope.len() {
             0 => model.allows(constraint, &[], work)?,

@@ -136,7 +136,11 @@ impl Encoder<'_, '_> {
     pub(super) fn map(&mut self, constraint: &Constraint) -> Result<()> {
         let Some((&result, inputs)) = constraint.scope.split_last() else { return Ok(()) };
         let (mut rows, mut results) = (Vec::new(), Vec::new());
+        let differ = matches!(*inputs, [a, b] if self.model.must_differ(a, b));
         self.for_each_tuple(inputs, |this, tuple, lits| {
+            if differ && this.model.number(inputs[0], tuple[0]) == this.model.number(inputs[1], tuple[1]) {
+                return Ok(());
+            }
             let number = constraint.rule.result(this.model.scope(constraint), tuple, this.work)?;
             if let Some(number) = number.filter(|&number| this.value_of(result, number).is_some()) {
                 rows.push(lits.to_vec());
@@ -177,8 +181,10 @@ impl Encoder<'_, '_> {
                 let supports = sorted[sorted.partition_point(|it| it.0 < pair)..].iter().take_while(|it| it.0 == pair);
                 let supports: Vec<_> = supports.map(|it| it.1).collect();
                 // A long list of supports would hardly ever prune.
-                if third == 2 || 2 * supports.len() <= sides[third].len() {
+                if third == 2 && distinct.len() == 2 {
                     self.clause(supports.into_iter().chain([!pair.0, !pair.1]));
+                } else if third == 2 || 2 * supports.len() <= sides[third].len() {
+                    self.quiet_clause(supports.into_iter().chain([!pair.0, !pair.1]));
                 }
             }
         }

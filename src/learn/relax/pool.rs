@@ -41,7 +41,7 @@ pub struct Pool {
 
 impl Pool {
     pub fn new(noted: Rows, objective: Option<View>, engine: &Engine, work: &mut Work) -> Result<Self> {
-        let Rows { mut rows, clashes, mut definitions, spellings, tours, .. } = noted;
+        let Rows { mut rows, clashes, groups, mut definitions, spellings, tours, .. } = noted;
         let trail = &engine.trail;
         let mut is_used = vec![false; trail.variables()];
         rows.iter().flat_map(|row| &row.terms).for_each(|term| is_used[term.0] = true);
@@ -53,7 +53,7 @@ impl Pool {
             definitions.push((var, rows.len()));
             rows.push(row);
         }
-        rows.extend(strengthen::groups(&clashes, trail, work)?);
+        rows.extend(strengthen::groups(&clashes, &groups, trail, work)?);
 
         let column_of = vec![NO_COLUMN; trail.variables()];
         let mut this = Self { columns: Vec::new(), column_of, rows: Vec::new(), definitions: Vec::new(), tours };

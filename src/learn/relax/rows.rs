@@ -5,6 +5,8 @@ use crate::learn::engine::{Lit, Number, Term, Trail, View};
 /// The most terms that are noted, and the most of those for clauses, which help least.
 const MAX_TERMS: usize = 1 << 19;
 const MAX_CLAUSE_TERMS: usize = 1 << 17;
+/// The largest at-most-one group that clashes are merged with.
+const MAX_MATES: usize = 32;
 /// A conditional difference that can miss by more than this says next to nothing as a row.
 const MAX_MISS: i128 = 64;
 
@@ -54,6 +56,8 @@ pub struct Rows {
     pub rows: Vec<Row>,
     /// Literals that cannot both hold.
     pub clashes: Vec<(Lit, Lit)>,
+    /// The same for more than two. They are rows already.
+    pub groups: Vec<Vec<Lit>>,
     /// Variables, each with an equation that gives it.
     pub definitions: Vec<(usize, usize)>,
     /// The same, where the equation is of no use unless the variable is.
@@ -75,6 +79,10 @@ impl Rows {
         }
     }
 
+    pub fn size(&self) -> usize {
+        self.terms + 4 * self.clashes.len()
+    }
+
     /// Its literals are open.
     pub fn add_clause(&mut self, lits: &[Lit], trail: &Trail) {
         if lits.len() < 2 || self.clause_terms > MAX_CLAUSE_TERMS {
@@ -94,6 +102,9 @@ impl Rows {
     /// From `least` to one of the literals hold.
     pub fn add_count(&mut self, lits: &[Lit], least: i128, trail: &Trail) {
         self.add(Row::count(lits, least, 1, trail));
+        if lits.len() <= MAX_MATES && self.terms < MAX_TERMS {
+            self.groups.push(lits.to_vec());
+        }
     }
 
     /// As many of the parts hold as the whole does.

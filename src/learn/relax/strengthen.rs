@@ -9,14 +9,18 @@ use crate::learn::engine::{Engine, Lit, Trail, View};
 /// Looking for groups gets a fixed amount of work. The clashes that are left stay pairs.
 const EFFORT: u64 = 1 << 23;
 
-/// Covers the clashes with at-most-one groups, each grown greedily.
-pub fn groups(clashes: &[(Lit, Lit)], trail: &Trail, work: &mut Work) -> Result<Vec<Row>> {
+/// Covers the clashes with at-most-one groups, each grown greedily, through `known` ones too.
+pub fn groups(clashes: &[(Lit, Lit)], known: &[Vec<Lit>], trail: &Trail, work: &mut Work) -> Result<Vec<Row>> {
     let open = || clashes.iter().filter(|(a, b)| !trail.is_fixed(a.view) && !trail.is_fixed(b.view));
     let mut rivals: FxHashMap<Lit, Vec<Lit>> = FxHashMap::default();
     for &(a, b) in open() {
         work.spend(16)?;
         rivals.entry(a).or_default().push(b);
         rivals.entry(b).or_default().push(a);
+    }
+    for (group, lit) in known.iter().flat_map(|group| group.iter().map(move |lit| (group, lit))) {
+        work.spend(4 + group.len())?;
+        rivals.entry(*lit).and_modify(|own| own.extend(group.iter().filter(|&mate| mate != lit)));
     }
     for own in rivals.values_mut() {
         own.sort_unstable();
@@ -30,7 +34,7 @@ pub fn groups(clashes: &[(Lit, Lit)], trail: &Trail, work: &mut Work) -> Result<
         let (mut group, mut next) = (vec![a], Some(b));
         let fewer = if rivals[&a].len() < rivals[&b].len() { a } else { b };
         let mut candidates = if work.spent() < until { rivals[&fewer].clone() } else { Vec::new() };
-        candidates.retain(|lit| rivals[&a].binary_search(lit).is_ok());
+        candidates.retain(|lit| rivals.contains_key(lit) && rivals[&a].binary_search(lit).is_ok());
         while let Some(member) = next {
             work.spend(16 + 8 * (candidates.len() + group.len()))?;
             covered.extend(group.iter().map(|&other| (member.min(other), member.max(other))));
