@@ -40,13 +40,15 @@ pub fn first_to_finish(
         });
         let mut running = spawned.count();
         drop(sender);
-        let outcome = (running > 1).then(|| loop {
-            tick(work);
-            match outcomes.recv_timeout(POLL_INTERVAL) {
-                Ok(Err(Halt::TooLarge)) if running > 1 => running -= 1,
-                Ok(outcome) => return outcome,
-                Err(RecvTimeoutError::Timeout) => work.poll()?,
-                Err(RecvTimeoutError::Disconnected) => return Err(Halt::Host),
+        let outcome = (running > 1).then(|| {
+            loop {
+                tick(work);
+                match outcomes.recv_timeout(POLL_INTERVAL) {
+                    Ok(Err(Halt::TooLarge)) if running > 1 => running -= 1,
+                    Ok(outcome) => return outcome,
+                    Err(RecvTimeoutError::Timeout) => work.poll()?,
+                    Err(RecvTimeoutError::Disconnected) => return Err(Halt::Host),
+                }
             }
         });
         stop.store(true, Relaxed);

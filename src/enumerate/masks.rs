@@ -32,7 +32,8 @@ impl Masks {
         let arcs = arcs(links);
         let neighbors: Vec<_> = arcs.clone().map(|arc| arc[0].other as u32).collect();
         let (width, size) = (neighbors.len(), model.size(var));
-        let mut this = Self { neighbors, masks: vec![0; width * size], stride: width, tight: Vec::new() };
+        let mut this =
+            Self { neighbors, masks: vec![0; width * size], stride: width, tight: Vec::new() };
         let mut column = Vec::new();
         for (index, arc) in arcs.enumerate() {
             let theirs = model.size(arc[0].other);
@@ -51,10 +52,22 @@ impl Masks {
         Ok(this)
     }
 
-    pub fn of_settled(model: &Model, value: Value, links: &[Link], work: &mut Work) -> Result<Self> {
+    pub fn of_settled(
+        model: &Model,
+        value: Value,
+        links: &[Link],
+        work: &mut Work,
+    ) -> Result<Self> {
         let mut masks = vec![u64::MAX; links.len()];
-        links.iter().zip(masks.chunks_mut(1)).try_for_each(|(&link, mask)| model.mask(link, value, mask, work))?;
-        Ok(Self { neighbors: links.iter().map(|link| link.other as u32).collect(), masks, ..Self::default() })
+        links
+            .iter()
+            .zip(masks.chunks_mut(1))
+            .try_for_each(|(&link, mask)| model.mask(link, value, mask, work))?;
+        Ok(Self {
+            neighbors: links.iter().map(|link| link.other as u32).collect(),
+            masks,
+            ..Self::default()
+        })
     }
 
     pub fn neighbors(&self) -> usize {

@@ -185,9 +185,13 @@ fn mask_words_of(model: &Model, constraint: &Constraint) -> Option<usize> {
 }
 
 fn masks_of(model: &Model, is_masked: &[bool], work: &mut Work) -> Result<Vec<Masks>> {
-    let mut settled: Vec<_> = (0..model.variables()).map(|var| (model.size(var) == 1).then_some(0)).collect();
+    let mut settled: Vec<_> =
+        (0..model.variables()).map(|var| (model.size(var) == 1).then_some(0)).collect();
     for Constraint { scope, rule, .. } in model.constraints() {
-        if let AnyRule::Member(set) = rule && let [(low, high)] = set.0[..] && low == high {
+        if let AnyRule::Member(set) = rule
+            && let [(low, high)] = set.0[..]
+            && low == high
+        {
             settled[scope[0]] = settled[scope[0]].or(model.values(scope[0]).find(low));
         }
     }

@@ -72,7 +72,8 @@ impl Analysis {
                 break;
             }
             (self.marks[index], reason) = (Mark::Unseen, engine.trail.events[index].reason);
-            self.cost += engine.explain(reason, self.needed(index, &engine.trail), index, &mut self.reasons);
+            self.cost +=
+                engine.explain(reason, self.needed(index, &engine.trail), index, &mut self.reasons);
             pending -= 1;
         }
         Some(self.make_clause(index, engine))
@@ -125,7 +126,9 @@ impl Analysis {
         for &event in &events {
             if event == point || !self.follows(event, 0, engine) {
                 self.clause.push(!self.needed(event, trail));
-                glue += u32::from(std::mem::replace(&mut last_level, level_of(event)) != level_of(event));
+                glue += u32::from(
+                    std::mem::replace(&mut last_level, level_of(event)) != level_of(event),
+                );
                 back = if self.clause.len() == 2 { level_of(event) } else { back };
             }
         }
@@ -150,11 +153,15 @@ impl Analysis {
         let all_follow = (start..self.reasons.len()).all(|at| {
             let lit = self.reasons[at];
             let held = self.in_clause[lit.view.index()] as usize;
-            if trail.always_holds(lit) || (1..=event).contains(&held) && self.needs[held - 1] >= lit.bound {
+            if trail.always_holds(lit)
+                || (1..=event).contains(&held) && self.needs[held - 1] >= lit.bound
+            {
                 return true;
             }
             let cause = trail.event_of(lit);
-            if self.marks[cause] != Mark::Unseen || !self.has_level[trail.events[cause].level as usize] {
+            if self.marks[cause] != Mark::Unseen
+                || !self.has_level[trail.events[cause].level as usize]
+            {
                 return self.marks[cause] == Mark::Redundant && self.needs[cause] >= lit.bound;
             }
             self.needs[cause] = lit.bound;

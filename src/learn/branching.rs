@@ -30,16 +30,28 @@ impl Branching {
     pub fn new(trail: &Trail, order: &[Lit], followers: &[View]) -> Self {
         let variable = |var| {
             let low = trail.low(View::of(var));
-            Variable { activity: 0.0, place: ABSENT, follows: false, is_troubled: false, pivot: low, saved: low }
+            Variable {
+                activity: 0.0,
+                place: ABSENT,
+                follows: false,
+                is_troubled: false,
+                pivot: low,
+                saved: low,
+            }
         };
-        let mut this = Self { variables: (0..trail.variables()).map(variable).collect(), heap: Vec::new(), increment: 1.0 };
+        let mut this = Self {
+            variables: (0..trail.variables()).map(variable).collect(),
+            heap: Vec::new(),
+            increment: 1.0,
+        };
         for (rank, &lit) in order.iter().enumerate().rev() {
             let own = &mut this.variables[lit.view.var()];
             (own.activity, own.saved) = (0.5 / (1 + rank) as f64, lit.bound * lit.view.sign());
         }
         for (rank, view) in followers.iter().enumerate().rev() {
             let own = &mut this.variables[view.var()];
-            (own.activity, own.follows, own.saved) = (-1.0 - rank as f64, true, i64::MIN / 2 * view.sign());
+            (own.activity, own.follows, own.saved) =
+                (-1.0 - rank as f64, true, i64::MIN / 2 * view.sign());
         }
         (0..trail.variables()).for_each(|var| this.insert(var));
         this
@@ -94,7 +106,8 @@ impl Branching {
     pub fn bump(&mut self, lits: &[Lit], decay: f64) {
         for &lit in lits {
             let own = &mut self.variables[lit.view.var()];
-            (own.pivot, own.is_troubled) = (if lit.view.sign() > 0 { lit.bound } else { (!lit).bound }, true);
+            (own.pivot, own.is_troubled) =
+                (if lit.view.sign() > 0 { lit.bound } else { (!lit).bound }, true);
             if !own.follows {
                 own.activity += self.increment;
                 if own.place != ABSENT {
@@ -111,7 +124,9 @@ impl Branching {
 
     /// Called before the trail goes back to a level.
     pub fn backtrack(&mut self, level: usize, trail: &Trail) {
-        for view in trail.events[trail.end_of(level)..].iter().map(|event| View::of(event.lit.view.var())) {
+        for view in
+            trail.events[trail.end_of(level)..].iter().map(|event| View::of(event.lit.view.var()))
+        {
             let own = &mut self.variables[view.var()];
             if !own.follows {
                 own.saved = own.saved.max(trail.low(view)).min(trail.high(view));

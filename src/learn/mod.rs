@@ -5,10 +5,12 @@ mod branching;
 mod encode;
 mod engine;
 mod neighborhoods;
+mod phases;
 mod propagators;
 mod relax;
 mod search;
 #[cfg(test)]
 mod tests;
+mod turns;
 
 pub use search::{Learner, Outcome, knob};

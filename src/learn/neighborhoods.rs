@@ -4,7 +4,6 @@
 
 use super::engine::{Lit, Trail};
 use crate::base::random::Random;
-use crate::domain::Var;
 use crate::model::Model;
 
 const MAX_RETREATS: usize = 3;
@@ -25,11 +24,19 @@ pub struct Neighborhoods {
 
 impl Neighborhoods {
     pub fn new(seed: u64) -> Self {
-        Self { shares: [0.2; 2], kind: 0, kept: Vec::new(), passed: 0, marks: Vec::new(), retreats: 0, random: Random::new(seed) }
+        Self {
+            shares: [0.2; 2],
+            kind: 0,
+            kept: Vec::new(),
+            passed: 0,
+            marks: Vec::new(),
+            retreats: 0,
+            random: Random::new(seed),
+        }
     }
 
-    /// Picks the next. `fixing` gives the literals that keep a declared variable as it is.
-    pub fn begin(&mut self, model: &Model, fixing: impl Fn(Var) -> [Lit; 2]) {
+    /// Picks the next. `fixing` has the literals that keep each declared variable as it is.
+    pub fn begin(&mut self, model: &Model, fixing: &[[Lit; 2]]) {
         self.kind = self.random.below(2);
         let mut vars: Vec<_> = (0..model.declared_variables()).collect();
         self.random.shuffle(&mut vars);
@@ -46,9 +53,14 @@ impl Neighborhoods {
             let scope = &model.constraints()[place.constraint].scope;
             let start = self.random.below(scope.len());
             let others = scope[start..].iter().chain(&scope[..start]).take(count - free.len());
-            free.extend(others.filter(|&&var| var < vars.len() && !std::mem::replace(&mut is_free[var], true)));
+            free.extend(
+                others.filter(|&&var| {
+                    var < vars.len() && !std::mem::replace(&mut is_free[var], true)
+                }),
+            );
         }
-        self.kept = vars.into_iter().filter(|&var| !is_free[var]).flat_map(fixing).collect();
+        self.kept =
+            vars.into_iter().filter(|&var| !is_free[var]).flat_map(|var| fixing[var]).collect();
         (self.passed, self.retreats) = (0, 0);
         self.marks.clear();
     }
@@ -56,12 +68,13 @@ impl Neighborhoods {
     /// A neighborhood that was searched through was too small, and any other too large.
     pub fn end(&mut self) {
         let share = &mut self.shares[self.kind];
-        *share = (*share * if self.retreats >= MAX_RETREATS { 1.05 } else { 0.95 }).clamp(0.001, 0.95);
+        *share =
+            (*share * if self.retreats >= MAX_RETREATS { 1.05 } else { 0.95 }).clamp(0.001, 0.95);
         self.kept.clear();
         self.retreats = 0;
     }
 
-    pub fn is_exhausted(&self, _: &Trail) -> bool {
+    pub fn is_exhausted(&self) -> bool {
         self.retreats >= MAX_RETREATS
     }
 

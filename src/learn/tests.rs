@@ -36,8 +36,12 @@ fn wide_model(kind: &str, random: &mut Random, work: &mut Work) -> Model {
         }
     };
     match kind {
-        "no_overlap" => [(4, (0, 4), 7), (4, (0, 3), 1)].into_iter().for_each(|it| add(it.0, it.1, it.2)),
-        "cumulative" => [(4, (0, 2), 5), (4, (0, 3), 1), (4, (0, 2), 1), (1, (2, 3), 1)].into_iter().for_each(|it| add(it.0, it.1, it.2)),
+        "no_overlap" => {
+            [(4, (0, 4), 7), (4, (0, 3), 1)].into_iter().for_each(|it| add(it.0, it.1, it.2))
+        }
+        "cumulative" => [(4, (0, 2), 5), (4, (0, 3), 1), (4, (0, 2), 1), (1, (2, 3), 1)]
+            .into_iter()
+            .for_each(|it| add(it.0, it.1, it.2)),
         "circuit" => add(5, (0, 0), 6),
         _ => add(6, (0, 3), 4),
     }
@@ -54,7 +58,10 @@ fn with_flag(model: &Model) -> Model {
     let flag = flagged.add_variable(Arc::new(Values::interval(0, 1)));
     for (index, Constraint { scope, rule, .. }) in model.constraints().iter().enumerate() {
         flagged.add(match index == 0 && !rule.calls_host() {
-            true => Constraint::new([&scope[..], &[flag]].concat(), Reified::of(rule.clone(), model.scope_of(scope))),
+            true => Constraint::new(
+                [&scope[..], &[flag]].concat(),
+                Reified::of(rule.clone(), model.scope_of(scope)),
+            ),
             false => Constraint::new(scope.clone(), rule.clone()),
         });
     }
@@ -71,7 +78,12 @@ fn add_objective(model: &mut Model, random: &mut Random, work: &mut Work) -> (Va
 }
 
 /// Every engine variable's value at a tuple, unless the encoding forbids that.
-fn complete(encoding: &mut Encoding, model: &Model, tuple: &[Value], work: &mut Work) -> Option<Vec<i64>> {
+fn complete(
+    encoding: &mut Encoding,
+    model: &Model,
+    tuple: &[Value],
+    work: &mut Work,
+) -> Option<Vec<i64>> {
     let Encoding { engine, variables, .. } = encoding;
     engine.backtrack(0);
     engine.trail.open_level();
@@ -82,7 +94,10 @@ fn complete(encoding: &mut Encoding, model: &Model, tuple: &[Value], work: &mut 
     }
     engine.propagate(work).ok()?;
     let views = (0..engine.trail.variables()).map(View::of);
-    assert!(views.clone().all(|view| engine.trail.is_fixed(view)), "the declared variables decide all");
+    assert!(
+        views.clone().all(|view| engine.trail.is_fixed(view)),
+        "the declared variables decide all"
+    );
     Some(views.map(|view| engine.trail.low(view)).collect())
 }
 
@@ -93,33 +108,51 @@ struct Audit {
 
 impl Audit {
     fn never_all(&self, lits: impl Iterator<Item = Lit> + Clone, what: &dyn std::fmt::Debug) {
-        let holds = |values: &[i64], lit: Lit| values[lit.view.var()] * lit.view.sign() >= lit.bound;
-        let witness = self.witnesses.iter().find(|values| lits.clone().all(|lit| holds(values, lit)));
+        let holds =
+            |values: &[i64], lit: Lit| values[lit.view.var()] * lit.view.sign() >= lit.bound;
+        let witness =
+            self.witnesses.iter().find(|values| lits.clone().all(|lit| holds(values, lit)));
         assert!(witness.is_none(), "{}: {what:?} rules out {witness:?}", self.case);
     }
 
     fn check_reasons(&self, engine: &Engine, from: usize) {
         let trail = &engine.trail;
-        for (index, event) in trail.events.iter().enumerate().skip(from).filter(|it| it.1.level > 0) {
+        for (index, event) in trail.events.iter().enumerate().skip(from).filter(|it| it.1.level > 0)
+        {
             for lit in [event.lit, event.lit.view.at_least(event.old + 1)] {
                 let mut reasons = Vec::new();
                 engine.explain(event.reason, lit, index, &mut reasons);
-                let came_first = |&it: &Lit| trail.always_holds(it) || trail.holds(it) && trail.event_of(it) < index;
-                assert!(reasons.iter().all(came_first), "{}: {:?} is not yet true", self.case, event.reason);
+                let came_first = |&it: &Lit| {
+                    trail.always_holds(it) || trail.holds(it) && trail.event_of(it) < index
+                };
+                assert!(
+                    reasons.iter().all(came_first),
+                    "{}: {:?} is not yet true",
+                    self.case,
+                    event.reason
+                );
                 self.never_all(reasons.into_iter().chain([!lit]), &event.reason);
             }
         }
     }
 
     /// Decides at random until a conflict or a solution. False if it found the root refuted.
-    fn dive(&self, engine: &mut Engine, relaxation: &mut Option<Relaxation>, random: &mut Random, work: &mut Work) -> bool {
+    fn dive(
+        &self,
+        engine: &mut Engine,
+        relaxation: &mut Option<Relaxation>,
+        random: &mut Random,
+        work: &mut Work,
+    ) -> bool {
         engine.backtrack(0);
         let relaxes = random.below(2) == 0;
         loop {
             let from = engine.trail.events.len();
             let mut outcome = engine.propagate(work);
             if let (Ok(()), true, Some(relaxation)) = (outcome, relaxes, &mut *relaxation) {
-                outcome = relaxation.propagate(engine, u64::MAX, work).and_then(|()| engine.propagate(work));
+                outcome = relaxation
+                    .propagate(engine, u64::MAX, work)
+                    .and_then(|()| engine.propagate(work));
             }
             self.check_reasons(engine, from);
             if !Stop::survived(outcome).unwrap() {
@@ -127,14 +160,21 @@ impl Audit {
                 if engine.trail.level() > 0 {
                     engine.explain_failure(&mut reasons);
                 }
-                assert!(reasons.iter().all(|&lit| engine.trail.holds(lit)), "{}: a false conflict", self.case);
+                assert!(
+                    reasons.iter().all(|&lit| engine.trail.holds(lit)),
+                    "{}: a false conflict",
+                    self.case
+                );
                 self.never_all(reasons.into_iter(), &engine.trail.failure);
                 let has_learned = analysis.learn(engine).is_some();
                 self.never_all(analysis.clause.iter().map(|&lit| !lit), &"the learned clause");
                 return has_learned;
             }
             let trail = &mut engine.trail;
-            let open: Vec<_> = (0..trail.variables()).map(View::of).filter(|&view| !trail.is_fixed(view)).collect();
+            let open: Vec<_> = (0..trail.variables())
+                .map(View::of)
+                .filter(|&view| !trail.is_fixed(view))
+                .collect();
             let Some(&view) = open.get(random.below(open.len())) else { return true };
             let lit = view.at_least(between(trail.low(view) + 1, trail.high(view), random));
             trail.open_level();
@@ -145,29 +185,41 @@ impl Audit {
 
 fn audit(mut model: Model, case: &str, random: &mut Random, work: &mut Work) {
     let solutions = brute_force(&model, work);
-    let tuples = every_tuple(&(0..model.variables()).map(|var| (0..model.size(var)).collect()).collect::<Vec<_>>());
+    let tuples = every_tuple(
+        &(0..model.variables()).map(|var| (0..model.size(var)).collect()).collect::<Vec<_>>(),
+    );
     let (total, _) = add_objective(&mut model, random, work);
     // With no room, each rule falls back on what a vast domain would get.
     for room in [ROOM, 0] {
         let case = format!("{case}, room {room}");
         let encoded = encode(&model, &[], Some(total), room, work).unwrap();
-        let Some(mut encoding) = encoded.and_then(|mut it| it.engine.propagate(work).is_ok().then_some(it)) else {
+        let Some(mut encoding) =
+            encoded.and_then(|mut it| it.engine.propagate(work).is_ok().then_some(it))
+        else {
             assert!(solutions.is_empty(), "{case}: refuted");
             continue;
         };
         let mut witnesses = Vec::new();
         for tuple in &tuples {
             let witness = complete(&mut encoding, &model, tuple, work);
-            assert_eq!(witness.is_some(), solutions.binary_search(tuple).is_ok(), "{case}: {tuple:?}");
+            assert_eq!(
+                witness.is_some(),
+                solutions.binary_search(tuple).is_ok(),
+                "{case}: {tuple:?}"
+            );
             witnesses.extend(witness);
         }
         let Encoding { mut engine, rows, objective, .. } = encoding;
         engine.backtrack(0);
-        let mut relaxation = Relaxation::new(rows, objective.map(|it| it.view), &engine, work).unwrap();
+        let mut relaxation =
+            Relaxation::new(rows, objective.map(|it| it.view), &engine, work).unwrap();
         let audit = Audit { witnesses, case };
         let _ = (0..12).all(|_| audit.dive(&mut engine, &mut relaxation, random, work));
         for view in (0..engine.trail.variables()).flat_map(|var| [View::of(var), -View::of(var)]) {
-            audit.never_all([view.at_most(engine.trail.floor(view) - 1)].into_iter(), &"a bound at the root");
+            audit.never_all(
+                [view.at_most(engine.trail.floor(view) - 1)].into_iter(),
+                &"a bound at the root",
+            );
         }
     }
 }
@@ -180,10 +232,15 @@ fn is_brief(model: &Model) -> bool {
 fn every_rule_is_encoded_exactly_and_explained_truly() {
     let mut host = Arbitrary;
     let work = &mut Work::new(&mut host);
-    for (seed, kind) in seeds(60).flat_map(|seed| (0..AnyRule::KINDS.len()).map(move |kind| (seed, kind))) {
+    for (seed, kind) in
+        seeds(60).flat_map(|seed| (0..AnyRule::KINDS.len()).map(move |kind| (seed, kind)))
+    {
         let random = &mut Random::new(seed << 8 | kind as u64);
         let others = (0..random.below(3)).map(|_| random.below(AnyRule::KINDS.len()));
-        let model = random_model(seed << 8 | kind as u64, &[kind].into_iter().chain(others).collect::<Vec<_>>());
+        let model = random_model(
+            seed << 8 | kind as u64,
+            &[kind].into_iter().chain(others).collect::<Vec<_>>(),
+        );
         for model in [with_flag(&model), model].into_iter().filter(is_brief) {
             audit(model, &format!("{}, seed {seed}", AnyRule::KINDS[kind]), random, work);
         }
@@ -194,7 +251,18 @@ fn every_rule_is_encoded_exactly_and_explained_truly() {
 fn so_are_the_global_ones_on_more_variables() {
     let mut host = Arbitrary;
     let work = &mut Work::new(&mut host);
-    let kinds = ["all_different", "circuit", "count_of", "cumulative", "element", "extremum", "lex_less_equal", "linear", "no_overlap", "regular"];
+    let kinds = [
+        "all_different",
+        "circuit",
+        "count_of",
+        "cumulative",
+        "element",
+        "extremum",
+        "lex_less_equal",
+        "linear",
+        "no_overlap",
+        "regular",
+    ];
     for (seed, kind) in seeds(60).flat_map(|seed| kinds.map(|kind| (seed, kind))) {
         let random = &mut Random::new(seed);
         audit(wide_model(kind, random, work), &format!("{kind}, seed {seed}"), random, work);
@@ -207,16 +275,24 @@ fn the_learner_alone_finds_the_optimum_though_it_is_paused_all_the_time() {
     let work = &mut Work::new(&mut host);
     for seed in seeds(2000) {
         let random = &mut Random::new(seed);
-        let kinds: Vec<_> = (0..1 + random.below(4)).map(|_| random.below(AnyRule::KINDS.len())).collect();
+        let kinds: Vec<_> =
+            (0..1 + random.below(4)).map(|_| random.below(AnyRule::KINDS.len())).collect();
         let declared = random_model(seed, &kinds);
         let (solutions, mut model) = (brute_force(&declared, work), declared.clone());
         let (total, weights) = add_objective(&mut model, random, work);
-        let worth = |values: &Vec<Value>| (0..total).map(|var| weights[var] * declared.number(var, values[var])).sum::<i64>();
-        let (mut learner, mut best) = (Learner::new(model, &[], Some(total), seed, work).unwrap(), None);
+        let worth = |values: &Vec<Value>| {
+            (0..total).map(|var| weights[var] * declared.number(var, values[var])).sum::<i64>()
+        };
+        let (mut learner, mut best) =
+            (Learner::new(model, &[], Some(total), seed, work).unwrap(), None);
         while let Some(own) = &mut learner {
             match own.run(work.spent() + 1, work).unwrap() {
                 Outcome::Found(values) => {
-                    assert!(solutions.contains(&values) && best.is_none_or(|best| worth(&values) < best), "seed {seed}");
+                    assert!(
+                        solutions.contains(&values)
+                            && best.is_none_or(|best| worth(&values) < best),
+                        "seed {seed}"
+                    );
                     own.beat(&values, *best.insert(worth(&values)), work).unwrap();
                 }
                 Outcome::Refuted => learner = None,

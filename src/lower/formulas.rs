@@ -35,7 +35,8 @@ pub struct Expansion {
 
 impl Expansion {
     pub fn of(model: &Model, purpose: Purpose, work: &mut Work) -> Result<Self> {
-        let mut this = Self { model: model.unconstrained(), purpose, defined: Definitions::default() };
+        let mut this =
+            Self { model: model.unconstrained(), purpose, defined: Definitions::default() };
         for constraint in model.constraints() {
             work.spend(16 + constraint.scope.len())?;
             let sizes = constraint.scope.iter().map(|&var| model.size(var));
@@ -44,7 +45,9 @@ impl Expansion {
             match &constraint.rule {
                 AnyRule::Formula(formula) if !formula.calls_host => {
                     // Yes-or-no variables lose nothing by their parts.
-                    if (has_masks || tuples <= MAX_TABULATED) && sizes.clone().any(|size| size > 2) && (purpose == Purpose::DepthFirst || computes(formula))
+                    if (has_masks || tuples <= MAX_TABULATED && !counts(formula))
+                        && sizes.clone().any(|size| size > 2)
+                        && (purpose == Purpose::DepthFirst || computes(formula))
                     {
                         this.model.add(tabulated(model, constraint, tuples, work)?);
                     } else {
@@ -71,7 +74,9 @@ impl Expansion {
             *vars[local]
                 .get_or_insert_with(|| shared.unwrap_or_else(|| model.add_helper(values.clone())))
         };
-        let parts = (self.purpose == Purpose::Learning && computes(formula)).then(|| condensed(formula, work)).transpose()?;
+        let parts = (self.purpose == Purpose::Learning && computes(formula))
+            .then(|| condensed(formula, work))
+            .transpose()?;
         for Part { constraint, identity, .. } in parts.as_ref().unwrap_or(&formula.parts) {
             work.spend(32 + 4 * constraint.scope.len())?;
             let inputs =
@@ -91,6 +96,11 @@ impl Expansion {
         }
         Ok(formula.result.map(|local| own(&mut self.model, local, None)))
     }
+}
+
+/// A count prunes exactly as it is.
+fn counts(formula: &Formula) -> bool {
+    formula.parts.iter().any(|part| matches!(part.constraint.rule, AnyRule::Count(_)))
 }
 
 fn computes(formula: &Formula) -> bool {

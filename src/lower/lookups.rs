@@ -21,9 +21,21 @@ struct Results {
     is_nonlinear: bool,
 }
 
-fn results_of(part: &Constraint, known: &[Option<Results>], formula: &Formula, work: &mut Work) -> Result<Option<Results>> {
-    let (size, Some((&result, items))) = (|var: Var| formula.declared[var].size(), part.scope.split_last()) else { return Ok(None) };
-    let Some(items) = items.iter().map(|&item| known[item].as_ref()).collect::<Option<Vec<_>>>() else { return Ok(None) };
+fn results_of(
+    part: &Constraint,
+    known: &[Option<Results>],
+    formula: &Formula,
+    work: &mut Work,
+) -> Result<Option<Results>> {
+    let (size, Some((&result, items))) =
+        (|var: Var| formula.declared[var].size(), part.scope.split_last())
+    else {
+        return Ok(None);
+    };
+    let Some(items) = items.iter().map(|&item| known[item].as_ref()).collect::<Option<Vec<_>>>()
+    else {
+        return Ok(None);
+    };
     let mut inputs: Vec<_> = items.iter().flat_map(|item| item.inputs.iter().copied()).collect();
     inputs.sort_unstable();
     inputs.dedup();
@@ -32,7 +44,10 @@ fn results_of(part: &Constraint, known: &[Option<Results>], formula: &Formula, w
         return Ok(None);
     }
     work.spend(4 * tuples * part.scope.len())?;
-    let (scope, width) = (Scope { vars: &part.scope, declared: &formula.declared }, inputs.get(1).map_or(1, |&var| size(var)));
+    let (scope, width) = (
+        Scope { vars: &part.scope, declared: &formula.declared },
+        inputs.get(1).map_or(1, |&var| size(var)),
+    );
     let (mut values, mut tuple) = (Vec::with_capacity(tuples), Vec::new());
     for index in 0..tuples {
         let own_index = |item: &Results| match item.inputs[..] {
@@ -44,7 +59,9 @@ fn results_of(part: &Constraint, known: &[Option<Results>], formula: &Formula, w
         tuple.clear();
         tuple.extend(items.iter().map(|item| item.values[own_index(item)]));
         let number = part.rule.result(scope, &tuple, work)?;
-        let Some(value) = number.and_then(|number| formula.declared[result].find(number)) else { return Ok(None) };
+        let Some(value) = number.and_then(|number| formula.declared[result].find(number)) else {
+            return Ok(None);
+        };
         values.push(value);
     }
     let is_nonlinear = is_nonlinear(&part.rule) || items.iter().any(|item| item.is_nonlinear);
@@ -55,14 +72,17 @@ fn results_of(part: &Constraint, known: &[Option<Results>], formula: &Formula, w
 pub fn condensed(formula: &Formula, work: &mut Work) -> Result<Vec<Part>> {
     let given = |var: Var| match formula.declared[var].size() {
         1 => Some(Results { inputs: Vec::new(), values: vec![0], is_nonlinear: false }),
-        size if var < formula.arity && size <= MAX_TUPLES => Some(Results { inputs: vec![var], values: (0..size).collect(), is_nonlinear: false }),
+        size if var < formula.arity && size <= MAX_TUPLES => {
+            Some(Results { inputs: vec![var], values: (0..size).collect(), is_nonlinear: false })
+        }
         _ => None,
     };
     let mut known: Vec<_> = (0..formula.declared.len()).map(given).collect();
     let mut is_needed = vec![false; known.len()];
     formula.result.into_iter().for_each(|var| is_needed[var] = true);
     for Part { constraint, .. } in formula.parts.iter().filter(|part| part.defines) {
-        known[constraint.scope[constraint.scope.len() - 1]] = results_of(constraint, &known, formula, work)?;
+        known[constraint.scope[constraint.scope.len() - 1]] =
+            results_of(constraint, &known, formula, work)?;
     }
     let mut parts = Vec::new();
     for mut part in formula.parts.iter().rev().cloned() {
@@ -74,7 +94,8 @@ pub fn condensed(formula: &Formula, work: &mut Work) -> Result<Vec<Part>> {
                 let (vars, declared) = ([&inputs[..], &[result]].concat(), &formula.declared);
                 let numbers = values.iter().map(|&value| declared[result].number(value)).collect();
                 let rule = Lookup::new(vec![numbers], Scope { vars: &vars, declared }, work)?;
-                part = Part { constraint: Constraint::new(vars, rule), defines: true, identity: None };
+                part =
+                    Part { constraint: Constraint::new(vars, rule), defines: true, identity: None };
             }
         }
         part.constraint.scope.iter().for_each(|&var| is_needed[var] = true);

@@ -12,8 +12,8 @@ mod parts;
 mod precedences;
 
 pub use formulas::{Expansion, Purpose, expand};
-pub use lookups::is_nonlinear;
 pub use long_sums::split_long_sums;
+pub use lookups::is_nonlinear;
 pub use precedences::add_precedences;
 
 use crate::base::work::{Result, Work};

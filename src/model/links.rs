@@ -34,10 +34,13 @@ impl Model {
 
     /// Whether an all-different among each one's first constraints keeps their numbers apart.
     pub fn must_differ(&self, a: Var, b: Var) -> bool {
-        let offset = |place: &Use| Some(self.constraints[place.constraint].rule.offsets()?[place.position]);
+        let offset =
+            |place: &Use| Some(self.constraints[place.constraint].rule.offsets()?[place.position]);
         let first_uses = |var: Var| self.uses[var].iter().take(16);
         first_uses(a).filter(|ours| offset(ours).is_some()).any(|ours| {
-            first_uses(b).any(|theirs| ours.constraint == theirs.constraint && offset(ours) == offset(theirs))
+            first_uses(b).any(|theirs| {
+                ours.constraint == theirs.constraint && offset(ours) == offset(theirs)
+            })
         })
     }
 

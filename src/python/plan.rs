@@ -119,7 +119,8 @@ impl Plan {
         time_limit: Option<f64>,
     ) -> PyResult<Option<Bound<'py, Assignment>>> {
         let py = definition.py();
-        let (mut runner, job) = (self.runner(py, time_limit), |work: &mut Work| self.core.solve(threads, work));
+        let (mut runner, job) =
+            (self.runner(py, time_limit), |work: &mut Work| self.core.solve(threads, work));
         let found = if threads > 1 { runner.run(py, job) } else { runner.run_briefly(py, job) }?;
         found.map(|values| Assignment::full(definition, values)).transpose()
     }
@@ -134,8 +135,8 @@ impl Plan {
     ) -> PyResult<Minimum> {
         let (py, mut known) = (definition.py(), solve::Incumbent::default());
         let mut runner = self.runner(py, time_limit).with_progress(progress);
-        let outcome =
-            runner.run(py, |work| solve::minimize(&self.core, &objective.0, threads, &mut known, work));
+        let outcome = runner
+            .run(py, |work| solve::minimize(&self.core, &objective.0, threads, &mut known, work));
         Minimum::of(definition, known, outcome)
     }
 

@@ -45,7 +45,9 @@ impl Job<'_> {
     /// The model with its formulas taken apart, and the objective's variable.
     fn expanded(&self, purpose: Purpose, work: &mut Work) -> Result<(Model, Option<Var>)> {
         let mut expansion = Expansion::of(self.model, purpose, work)?;
-        let Some(Objective { formula, scope }) = self.objective else { return Ok((expansion.model, None)) };
+        let Some(Objective { formula, scope }) = self.objective else {
+            return Ok((expansion.model, None));
+        };
         let total = expansion.add_parts(formula, scope, work)?;
         Ok((expansion.model, total))
     }
@@ -67,14 +69,20 @@ pub fn depth_first(job: &Job, work: &mut Work) -> Setup {
     lower::add_precedences(&mut model, work)?;
     let network = Network::new(&Arc::new(model), work)?;
     Ok(match network.is_small() {
-        true => Splitter::<Copying>::new(network, job.givens, total, work)?.map(|it| Box::new(it) as _),
-        false => Splitter::<Trailing>::new(network, job.givens, total, work)?.map(|it| Box::new(it) as _),
+        true => {
+            Splitter::<Copying>::new(network, job.givens, total, work)?.map(|it| Box::new(it) as _)
+        }
+        false => {
+            Splitter::<Trailing>::new(network, job.givens, total, work)?.map(|it| Box::new(it) as _)
+        }
     })
 }
 
 impl Contender for Box<dyn Lister> {
     fn run(&mut self, until: u64, work: &mut Work) -> Result<Outcome> {
-        let found = work.within(until.saturating_sub(work.spent()), |work| self.next(&mut Stats::default(), work))?;
+        let found = work.within(until.saturating_sub(work.spent()), |work| {
+            self.next(&mut Stats::default(), work)
+        })?;
         Ok(found.map_or(Outcome::Paused, |found| found.map_or(Outcome::Refuted, Outcome::Found)))
     }
 

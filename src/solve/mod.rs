@@ -11,8 +11,8 @@ mod splitting;
 use std::sync::Arc;
 
 pub use cores::Core;
-use num_bigint::BigUint;
 pub use incumbent::Incumbent;
+use num_bigint::BigUint;
 pub use optimize::minimize;
 use projection::Projection;
 use race::first_solution;

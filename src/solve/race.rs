@@ -18,32 +18,65 @@ const LUCKY: u64 = 1 << 24;
 /// Each thread past the second has a learner of its own, which soon stops paying.
 const MAX_THREADS: usize = 8;
 
+type Shared<'a> = Mutex<&'a mut Incumbent>;
+
 struct Entry {
     /// 0 for depth-first search, and otherwise a learner.
     index: usize,
     contender: Option<Box<dyn Contender>>,
     /// The improvements that it knows of.
     heard: usize,
+    /// The work that it is owed, and how much of that its next try at setting up waits for.
+    credit: i64,
+    deposit: i64,
 }
 
-fn lock<'a, 'k>(known: &'a Mutex<&'k mut Incumbent>) -> MutexGuard<'a, &'k mut Incumbent> {
+fn lock<'a, 'k>(known: &'a Shared<'k>) -> MutexGuard<'a, &'k mut Incumbent> {
     known.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Entry {
     fn new(index: usize) -> Self {
-        Self { index, contender: None, heard: 0 }
+        Self { index, contender: None, heard: 0, credit: 0, deposit: 0 }
     }
 
-    /// True if the job is then done. The first turn goes to setting up as well.
-    fn take_turn(&mut self, units: u64, job: &Job, known: &Mutex<&mut Incumbent>, work: &mut Work) -> Result<bool> {
-        if self.contender.is_none() {
-            self.contender = match self.index {
-                0 => depth_first(job, work)?,
-                index => learner(job, index as u64 - 1, work)?,
-            };
+    /// False if that shows that there is no solution.
+    fn set_up(&mut self, job: &Job, work: &mut Work) -> Result<bool> {
+        self.contender = match self.index {
+            0 => depth_first(job, work)?,
+            index => learner(job, index as u64 - 1, work)?,
+        };
+        Ok(self.contender.is_some())
+    }
+
+    /// Spends its credit; true if the job is then done. Setting up may take no more than that either,
+    /// unless it `leads`, so that a costly setup cannot hold up the other contender.
+    fn take_turn(
+        &mut self,
+        leads: bool,
+        job: &Job,
+        known: &Shared,
+        work: &mut Work,
+    ) -> Result<bool> {
+        if self.contender.is_none() && leads && !self.set_up(job, work)? {
+            return Ok(true);
         }
-        let (Some(contender), until) = (&mut self.contender, work.spent() + units) else { return Ok(true) };
+        let start = work.spent();
+        let until = start + self.credit.max(0) as u64;
+        let mut is_done = false;
+        if self.contender.is_none() && self.credit > self.deposit {
+            self.deposit = 4 * self.credit;
+            is_done = work.within(until - start, |work| self.set_up(job, work))? == Some(false);
+        }
+        is_done = is_done || self.search(until, job, known, work)?;
+        self.credit -= (work.spent() - start) as i64;
+        Ok(is_done)
+    }
+
+    fn search(&mut self, until: u64, job: &Job, known: &Shared, work: &mut Work) -> Result<bool> {
+        let Some(contender) = self.contender.as_mut().filter(|_| work.spent() < until) else {
+            return Ok(false);
+        };
         loop {
             let news = lock(known).since(&mut self.heard);
             if let Some((solution, value)) = news {
@@ -93,27 +126,48 @@ pub fn race(job: &Job, threads: usize, known: &mut Incumbent, work: &mut Work) -
     let is_logic = (0..job.model.variables()).all(|var| job.model.size(var) <= 2);
     let first = usize::from(job.objective.is_some() || is_logic);
     let (mut entries, mut turn) = (vec![Entry::new(first), Entry::new(1 - first)], FIRST_TURN);
-    let (mut head_start, mut progress) = (size_of(job.model) + first as u64 * 4 * FIRST_TURN, 0.0f64);
-    if crate::learn::knob("ONLY", -1.0) >= 0.0 { entries = vec![Entry::new(crate::learn::knob("ONLY", -1.0) as usize)]; }
+    let size = size_of(job.model) as i64;
+    (entries[0].credit, entries[1].deposit) = (size + first as i64 * 4 * FIRST_TURN as i64, size);
+    let mut progress = 0.0f64;
+    if crate::learn::knob("ONLY", -1.0) >= 0.0 {
+        entries = vec![Entry::new(crate::learn::knob("ONLY", -1.0) as usize)];
+    }
     if threads > 1 && !job.model.has_predicates() {
         let run = |index, work: &mut Work| {
             let mut entry = Entry::new(index);
-            while !entry.take_turn(FIRST_TURN, job, &known, work)? {}
+            let is_open = entry.set_up(job, work)?;
+            // A turn must outgrow any one step, which a pause takes back.
+            while is_open
+                && !entry.search(
+                    work.spent() + FIRST_TURN + work.spent() / 64,
+                    job,
+                    &known,
+                    work,
+                )?
+            {}
             Ok(())
         };
-        if let Some(outcome) = first_to_finish(threads.min(MAX_THREADS), work, run, |work| lock(&known).report(work)) {
+        if let Some(outcome) =
+            first_to_finish(threads.min(MAX_THREADS), work, run, |work| lock(&known).report(work))
+        {
             return outcome;
         }
     }
     let start = work.spent();
     for place in (0..2).cycle() {
         let (is_alone, place) = (entries.len() == 1, place % entries.len());
-        progress = entries.iter().flat_map(|entry| &entry.contender).map(|it| it.progress()).fold(progress, f64::max);
+        progress = entries
+            .iter()
+            .flat_map(|entry| &entry.contender)
+            .map(|it| it.progress())
+            .fold(progress, f64::max);
         let odds = odds(progress, first == 1, work.spent() - start);
-        if crate::learn::knob("TRACE", 0.0) > 2.0 { eprintln!("progress {progress:.5} odds {odds} at {}", work.spent()); }
+        if crate::learn::knob("TRACE", 0.0) > 2.0 {
+            eprintln!("progress {progress:.5} odds {odds} at {}", work.spent());
+        }
         let share = if entries[place].index == 0 { odds.min(1.0) } else { odds.recip().min(1.0) };
-        let units = (turn as f64 * share) as u64 + std::mem::take(&mut head_start);
-        match entries[place].take_turn(units, job, &known, work) {
+        entries[place].credit += (turn as f64 * share) as i64;
+        match entries[place].take_turn(place == 0, job, &known, work) {
             Ok(true) => break,
             Ok(false) => lock(&known).report(work),
             Err(Halt::TooLarge) if !is_alone => drop(entries.remove(place)),

@@ -37,7 +37,12 @@ pub struct Splitter<S> {
 
 impl<S: SearchStore> Splitter<S> {
     /// `None` if a domain is empty.
-    pub fn new(network: Network, givens: &[(Var, Value)], total: Option<Var>, work: &mut Work) -> Result<Option<Self>> {
+    pub fn new(
+        network: Network,
+        givens: &[(Var, Value)],
+        total: Option<Var>,
+        work: &mut Work,
+    ) -> Result<Option<Self>> {
         let Some(mut store) = network.start::<S>(work)? else { return Ok(None) };
         givens.iter().for_each(|&(var, value)| store.fix(var, value));
         Ok(Some(Self {
@@ -65,7 +70,10 @@ impl<S: SearchStore> Splitter<S> {
             let (first, last) = (self.store.first(*var), self.store.last(*var));
             *least = first;
             if self.gain > 1 && first < last {
-                return Some(Choice { var: *var, values: first..last + 1 - self.gain.min((last - first).div_ceil(2)) });
+                return Some(Choice {
+                    var: *var,
+                    values: first..last + 1 - self.gain.min((last - first).div_ceil(2)),
+                });
             }
         }
         let var = self.weights.cheapest(&mut self.store)?;
@@ -98,11 +106,15 @@ impl<S: SearchStore> Contender for Splitter<S> {
     fn run(&mut self, until: u64, work: &mut Work) -> Result<Outcome> {
         while work.spent() < until {
             work.spend(16)?;
-            if let enumerate::Outcome::DeadEnd(culprit) = self.network.propagate(&mut self.store, work)? {
+            if let enumerate::Outcome::DeadEnd(culprit) =
+                self.network.propagate(&mut self.store, work)?
+            {
                 for var in culprit.into_iter().chain(self.chosen) {
                     self.weights.blame(var, &mut self.store);
                 }
-                let Some(Choice { var, values }) = self.choices.pop() else { return Ok(Outcome::Refuted) };
+                let Some(Choice { var, values }) = self.choices.pop() else {
+                    return Ok(Outcome::Refuted);
+                };
                 self.store.restore();
                 self.store.remove_range(var, values);
                 (self.dead_ends, self.chosen) = (self.dead_ends + 1, Some(var));
@@ -112,7 +124,9 @@ impl<S: SearchStore> Contender for Splitter<S> {
                 }
                 continue;
             }
-            let Some(choice) = self.choose() else { return self.solution(work).map(Outcome::Found) };
+            let Some(choice) = self.choose() else {
+                return self.solution(work).map(Outcome::Found);
+            };
             self.store.save();
             self.store.keep_range(choice.var, choice.values.clone());
             self.chosen = Some(choice.var);
@@ -127,7 +141,8 @@ impl<S: SearchStore> Contender for Splitter<S> {
             self.guide = solution.to_vec();
         }
         if let Some((total, _)) = self.total {
-            self.store.keep_range(total, self.network.model.values(total).between(i64::MIN, value - 1));
+            self.store
+                .keep_range(total, self.network.model.values(total).between(i64::MIN, value - 1));
         }
         Ok(())
     }

@@ -31,13 +31,17 @@ impl Sum {
     }
 
     fn negated(&self) -> Self {
-        Self { terms: self.terms.iter().map(|&(a, view)| (-a, view)).collect(), constant: -self.constant }
+        Self {
+            terms: self.terms.iter().map(|&(a, view)| (-a, view)).collect(),
+            constant: -self.constant,
+        }
     }
 
     /// That it is at most zero, as `Σ terms <= bound`: each open variable once, with no common factor.
     fn normalized(mut self, trail: &Trail) -> (Vec<Term>, i128) {
         self.terms.sort_unstable_by_key(|term| term.1);
-        let (mut terms, mut bound, mut divisor) = (Vec::with_capacity(self.terms.len()), -self.constant, 0);
+        let (mut terms, mut bound, mut divisor) =
+            (Vec::with_capacity(self.terms.len()), -self.constant, 0);
         for alike in self.terms.chunk_by(|a, b| a.1 == b.1) {
             let (view, a) = (alike[0].1, alike.iter().map(|term| term.0).sum::<i64>());
             if trail.is_fixed(view) {
@@ -65,8 +69,11 @@ enum Shape {
 }
 
 fn shape(terms: &[Term], bound: i128, trail: &Trail) -> Shape {
-    let total = |end: &dyn Fn(View) -> i64| terms.iter().map(|&(a, view)| i128::from(a) * i128::from(end(view))).sum::<i128>();
-    let (slack, excess) = (bound - total(&|view| trail.low(view)), total(&|view| trail.high(view)) - bound);
+    let total = |end: &dyn Fn(View) -> i64| {
+        terms.iter().map(|&(a, view)| i128::from(a) * i128::from(end(view))).sum::<i128>()
+    };
+    let (slack, excess) =
+        (bound - total(&|view| trail.low(view)), total(&|view| trail.high(view)) - bound);
     let least = terms.iter().map(|term| i128::from(term.0)).min().unwrap_or(0);
     let raised = terms.iter().map(|&(_, view)| view.at_least(trail.low(view) + 1));
     match terms {
@@ -76,7 +83,9 @@ fn shape(terms: &[Term], bound: i128, trail: &Trail) -> Shape {
         _ if slack < least => Shape::All(raised.map(|lit| !lit).collect()),
         _ if !terms.iter().all(|term| trail.is_boolean(term.1)) => Shape::Other,
         _ if excess <= least => Shape::Any(raised.map(|lit| !lit).collect()),
-        _ if slack < 2 * least && terms.iter().all(|term| i128::from(term.0) <= slack) => Shape::AtMostOne(raised.collect()),
+        _ if slack < 2 * least && terms.iter().all(|term| i128::from(term.0) <= slack) => {
+            Shape::AtMostOne(raised.collect())
+        }
         _ => Shape::Other,
     }
 }
@@ -101,7 +110,9 @@ impl Encoder<'_, '_> {
                 self.used += 4 + 2 * terms.len();
                 rows.add_conditional(condition, &terms, bound, &engine.trail);
                 match terms[..] {
-                    [(1, from), (1, to)] => engine.add_difference(condition, from, -to, -bound as i64),
+                    [(1, from), (1, to)] => {
+                        engine.add_difference(condition, from, -to, -bound as i64)
+                    }
                     _ => engine.add_sum(condition, &terms, bound),
                 }
             }
@@ -145,7 +156,8 @@ impl Encoder<'_, '_> {
             }
             // A value counts as its place.
             for &(number, lit) in self.spelling(var).iter() {
-                let worth = self.value_of(var, number).map_or(0, |it| term.at(self.model.values(var), it));
+                let worth =
+                    self.value_of(var, number).map_or(0, |it| term.at(self.model.values(var), it));
                 sum.add(worth, self.indicator(lit));
             }
         }
@@ -169,9 +181,11 @@ impl Encoder<'_, '_> {
     pub(super) fn linear(&mut self, linear: &Linear, scope: &[Var]) -> bool {
         let is_plain = |at: usize, coefficient| {
             let term = linear.terms[at];
-            term.coefficient == coefficient && term.base == self.model.values(scope[at]).consecutive_from()
+            term.coefficient == coefficient
+                && term.base == self.model.values(scope[at]).consecutive_from()
         };
-        let result = (0..scope.len()).rev().find(|&at| is_plain(at, -1)).filter(|&at| at + 1 == scope.len());
+        let result =
+            (0..scope.len()).rev().find(|&at| is_plain(at, -1)).filter(|&at| at + 1 == scope.len());
         match (linear.relation, result) {
             (Relation::AtMost, _) => {
                 let sum = self.sum_of(linear, scope);
@@ -185,7 +199,11 @@ impl Encoder<'_, '_> {
                 let sum = self.sum_of(linear, scope);
                 self.zero(Lit::TRUE, sum);
             }
-            (Relation::NotEqual, _) if scope.len() == 2 && scope.iter().all(|&var| self.is_small(var)) => return false,
+            (Relation::NotEqual, _)
+                if scope.len() == 2 && scope.iter().all(|&var| self.is_small(var)) =>
+            {
+                return false;
+            }
             (Relation::NotEqual, _) => {
                 let sum = self.sum_of(linear, scope);
                 let is_zero = self.is_zero(sum);
@@ -197,8 +215,15 @@ impl Encoder<'_, '_> {
 
     /// `b == a + offset`
     pub(super) fn equal(&mut self, a: Var, b: Var, offset: i64) -> bool {
-        if self.is_small(a) && self.is_small(b) {
-            let shifted = self.spelling(a).iter().map(|&(number, lit)| (number + offset, lit)).collect();
+        let is_spelled = self.is_small(a) && self.is_small(b) && Some(b) != self.objective;
+        if !is_spelled && self.size(b) > 2 && self.out.variables[b].number.is_none() {
+            let (number, (low, high)) = (self.number(a).plus(offset), self.bounds(b));
+            self.out.variables[b].number = Some(number);
+            self.clause([number.at_least(low)]);
+            self.clause([number.at_most(high)]);
+        } else if is_spelled {
+            let shifted =
+                self.spelling(a).iter().map(|&(number, lit)| (number + offset, lit)).collect();
             self.spell_as(b, shifted);
         } else {
             let gap = self.gap(a, b, offset);

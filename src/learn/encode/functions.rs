@@ -61,13 +61,18 @@ impl Encoder<'_, '_> {
             return Ok(true);
         }
         let mut chosen: Vec<_> = keys.iter().map(|&key| self.equals(index, key)).collect();
-        if keys.iter().filter(|&&key| self.value_of(index, key).is_some()).count() < self.size(index) {
+        if keys.iter().filter(|&&key| self.value_of(index, key).is_some()).count()
+            < self.size(index)
+        {
             // The first item stands in where the index is no key.
             chosen[0] = !self.any(chosen[1..].to_vec());
         }
         let items = &scope[1..scope.len() - 1];
         let room = keys.len().saturating_mul(self.size(result)).saturating_mul(6);
-        if !items.is_empty() && self.affords(room) && scope[1..].iter().all(|&var| self.is_small(var)) {
+        if !items.is_empty()
+            && self.affords(room)
+            && scope[1..].iter().all(|&var| self.is_small(var))
+        {
             for (&lit, &item) in chosen.iter().zip(items) {
                 for (from, to) in [(item, result), (result, item)] {
                     for &(number, ours) in self.spelling(from).iter() {
@@ -77,18 +82,32 @@ impl Encoder<'_, '_> {
                 }
                 self.check_room()?;
             }
-            if self.model.uses(result).iter().all(|it| self.model.constraints()[it.constraint].rule.as_sum().is_none()) && Some(result) != self.objective {
+            if self
+                .model
+                .uses(result)
+                .iter()
+                .all(|it| self.model.constraints()[it.constraint].rule.as_sum().is_none())
+                && Some(result) != self.objective
+            {
                 return Ok(true);
             }
         }
         let items: Vec<_> = match &element.constants {
-            Some(constants) => constants.iter().map(|&constant| Number::constant(constant)).collect(),
+            Some(constants) => {
+                constants.iter().map(|&constant| Number::constant(constant)).collect()
+            }
             None => items.iter().map(|&item| self.number(item)).collect(),
         };
         let result = self.number(result);
-        chosen.iter().zip(&items).for_each(|(&lit, &item)| self.zero(lit, Sum::between(item, result)));
+        chosen
+            .iter()
+            .zip(&items)
+            .for_each(|(&lit, &item)| self.zero(lit, Sum::between(item, result)));
         self.at_least_one_of(result, chosen.iter().copied().zip(items.iter().copied()).collect());
-        self.at_least_one_of(-result, chosen.into_iter().zip(items.into_iter().map(|item| -item)).collect());
+        self.at_least_one_of(
+            -result,
+            chosen.into_iter().zip(items.into_iter().map(|item| -item)).collect(),
+        );
         Ok(true)
     }
 

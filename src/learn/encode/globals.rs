@@ -26,7 +26,8 @@ impl Encoder<'_, '_> {
             self.each_key_once(keys, scope.len());
             return Ok(true);
         }
-        let keys: Vec<_> = scope.iter().zip(offsets).map(|(&var, &by)| self.number(var).plus(by)).collect();
+        let keys: Vec<_> =
+            scope.iter().zip(offsets).map(|(&var, &by)| self.number(var).plus(by)).collect();
         let watched: Vec<_> = keys.iter().flat_map(|key| [key.view, -key.view]).collect();
         self.propagator(Distinct::new(keys.iter().copied()), watched.clone());
         self.propagator(Distinct::new(keys.iter().map(|&key| -key)), watched);
@@ -64,7 +65,10 @@ impl Encoder<'_, '_> {
                 }
             }
         }
-        self.each_key_once(arcs.iter().map(|&(_, to, lit)| (to as i64, lit)).collect(), scope.len());
+        self.each_key_once(
+            arcs.iter().map(|&(_, to, lit)| (to as i64, lit)).collect(),
+            scope.len(),
+        );
         self.out.rows.add_circuit(scope.len(), &arcs, &self.out.engine.trail);
         let watched = arcs.iter().map(|arc| arc.2.view).collect();
         self.propagator(Circuit::new(scope.len(), arcs), watched);
@@ -93,7 +97,8 @@ impl Encoder<'_, '_> {
     }
 
     fn timetable(&mut self, tasks: Vec<Task>, capacity: Number) {
-        let views = |task: &Task| [task.start.view, -task.start.view, task.duration.view, task.demand.view];
+        let views =
+            |task: &Task| [task.start.view, -task.start.view, task.duration.view, task.demand.view];
         let watched = tasks.iter().flat_map(views).chain([-capacity.view]).collect();
         self.clause([capacity.at_least(0)]);
         self.propagator(Timetable::new(tasks, capacity, &self.out.engine.trail), watched);
@@ -105,7 +110,11 @@ impl Encoder<'_, '_> {
             return false;
         }
         let numbers: Vec<_> = scope.iter().map(|&var| self.number(var)).collect();
-        let task = |at| Task { start: numbers[at], duration: numbers[count + at], demand: numbers[2 * count + at] };
+        let task = |at| Task {
+            start: numbers[at],
+            duration: numbers[count + at],
+            demand: numbers[2 * count + at],
+        };
         self.timetable((0..count).map(task).collect(), numbers[3 * count]);
         true
     }
@@ -128,8 +137,10 @@ impl Encoder<'_, '_> {
         let lasting = tasks.iter().map(|task| (task.start, trail.min(task.duration)));
         let lasting: Vec<_> = lasting.filter(|task| task.1 > 0).collect();
         if lasting.len() > 2 {
-            let watched: Vec<_> = lasting.iter().flat_map(|task| [task.0.view, -task.0.view]).collect();
-            let mirror_images = lasting.iter().map(|&(start, length)| (-start.plus(length), length));
+            let watched: Vec<_> =
+                lasting.iter().flat_map(|task| [task.0.view, -task.0.view]).collect();
+            let mirror_images =
+                lasting.iter().map(|&(start, length)| (-start.plus(length), length));
             self.propagator(EdgeFinding::new(lasting.iter().copied()), watched.clone());
             self.propagator(EdgeFinding::new(mirror_images), watched);
         }

@@ -83,9 +83,13 @@ impl Encoder<'_, '_> {
 
     /// `whole` holds exactly when one of some literals does, of which no two can.
     pub(super) fn split(&mut self, whole: Lit, parts: &[Lit]) {
+        self.quiet_split(whole, parts);
+        self.out.rows.add_total(whole, parts, &self.out.engine.trail);
+    }
+
+    pub(super) fn quiet_split(&mut self, whole: Lit, parts: &[Lit]) {
         parts.iter().for_each(|&part| self.quiet_clause([!part, whole]));
         self.quiet_clause(parts.iter().copied().chain([!whole]));
-        self.out.rows.add_total(whole, parts, &self.out.engine.trail);
     }
 
     /// The number that is 1 if a literal holds, and otherwise 0.
@@ -138,20 +142,26 @@ impl Encoder<'_, '_> {
         };
         let (inside, outside) = (within(set), within(&complement));
         match (&inside[..], &outside[..]) {
-            (&[(first, last)], _) if first == last && self.is_small(var) => return self.equals(var, first),
-            (_, &[(first, last)]) if first == last && self.is_small(var) => return !self.equals(var, first),
+            (&[(first, last)], _) if first == last && self.is_small(var) => {
+                return self.equals(var, first);
+            }
+            (_, &[(first, last)]) if first == last && self.is_small(var) => {
+                return !self.equals(var, first);
+            }
             (&[(first, last)], [_]) if first == low => return self.number(var).at_most(last),
             (&[(first, _)], [_]) => return self.number(var).at_least(first),
             _ => {}
         }
         if self.is_small(var) {
-            let (inside, outside): (Vec<_>, _) = self.spelling(var).iter().partition(|it| set.has(it.0));
+            let (inside, outside): (Vec<_>, _) =
+                self.spelling(var).iter().partition(|it| set.has(it.0));
             let holds = self.one_of(inside.into_iter().map(|it: (i64, Lit)| it.1).collect());
             self.quiet_clause(outside.into_iter().map(|it| it.1).chain([holds]));
             return holds;
         }
         let number = self.number(var);
-        let intervals = inside.into_iter().map(|(a, b)| self.all(vec![number.at_least(a), number.at_most(b)]));
+        let intervals =
+            inside.into_iter().map(|(a, b)| self.all(vec![number.at_least(a), number.at_most(b)]));
         let intervals = intervals.collect();
         self.any(intervals)
     }

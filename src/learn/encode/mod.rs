@@ -62,7 +62,8 @@ pub fn encode(
     let variables = vec![Variable::default(); model.variables()];
     let (rows, followers, booleans, equalities, lits) = Default::default();
     let out = Encoding { engine: Engine::new(), variables, rows, followers, objective: None };
-    let mut encoder = Encoder { model, domains, objective, out, booleans, equalities, room, used: 0, lits, work };
+    let mut encoder =
+        Encoder { model, domains, objective, out, booleans, equalities, room, used: 0, lits, work };
     for constraint in model.constraints().iter().filter(|it| !start::is_absorbed(it)) {
         encoder.post(constraint)?;
         encoder.check_room()?;

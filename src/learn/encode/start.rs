@@ -19,11 +19,14 @@ pub fn domains(model: &Model, givens: &[(Var, Value)], work: &mut Work) -> Resul
         return Ok(None);
     }
     let gaps: Vec<_> = model.constraints().iter().filter_map(|it| gaps::find(model, it)).collect();
-    let (absorbed, others): (Vec<_>, Vec<_>) = model.constraints().iter().chain(&gaps).partition(|it| is_absorbed(it));
+    let (absorbed, others): (Vec<_>, Vec<_>) =
+        model.constraints().iter().chain(&gaps).partition(|it| is_absorbed(it));
     for constraint in absorbed {
         let is_allowed = match constraint.scope.len() {
             0 => model.allows(constraint, &[], work)?,
-            _ => Stop::survived(constraint.rule.prune_last(0, &mut model.context(constraint, &mut store, work)))?,
+            _ => Stop::survived(
+                constraint.rule.prune_last(0, &mut model.context(constraint, &mut store, work)),
+            )?,
         };
         if !is_allowed {
             return Ok(None);
@@ -40,7 +43,13 @@ pub fn domains(model: &Model, givens: &[(Var, Value)], work: &mut Work) -> Resul
         let Some(offsets) = constraint.rule.offsets() else { continue };
         for (position, &var) in constraint.scope.iter().enumerate() {
             if store.size(var) == 1 {
-                model.prune_key(Use { constraint: index, position }, offsets, |_| true, &mut store, work)?;
+                model.prune_key(
+                    Use { constraint: index, position },
+                    offsets,
+                    |_| true,
+                    &mut store,
+                    work,
+                )?;
                 store.check_room()?;
             }
         }

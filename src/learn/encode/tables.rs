@@ -38,7 +38,8 @@ impl Encoder<'_, '_> {
         let (mut tuple, mut lits) = (vec![0; vars.len()], vec![Lit::TRUE; vars.len()]);
         for mut index in 0..choices.iter().map(Vec::len).product() {
             for (position, own) in choices.iter().enumerate().rev() {
-                ((tuple[position], lits[position]), index) = (own[index % own.len()], index / own.len());
+                ((tuple[position], lits[position]), index) =
+                    (own[index % own.len()], index / own.len());
             }
             self.work.spend(4 * vars.len())?;
             visit(self, &tuple, &lits)?;
@@ -55,8 +56,10 @@ impl Encoder<'_, '_> {
             AnyRule::Answers(_) | AnyRule::Lookup(_) | AnyRule::Table(_) => MAX_LOOKED_UP,
             _ => MAX_TRIED,
         };
-        let each = if scope.len() == 2 && !is_function { 1 } else { VARIABLE_ROOM + 3 * scope.len() };
-        let room = self.tuples(tried).saturating_mul(each).saturating_add(self.spelling_room(tried));
+        let each =
+            if scope.len() == 2 && !is_function { 1 } else { VARIABLE_ROOM + 3 * scope.len() };
+        let room =
+            self.tuples(tried).saturating_mul(each).saturating_add(self.spelling_room(tried));
         if rule.calls_host() || self.tuples(tried) > most || !self.affords(room) {
             return Ok(false);
         }
@@ -66,12 +69,15 @@ impl Encoder<'_, '_> {
             _ => {
                 let mut sorted = [Vec::new(), Vec::new()];
                 self.for_each_tuple(scope, |this, tuple, lits| {
-                    sorted[usize::from(this.model.allows(constraint, tuple, this.work)?)].push(lits.to_vec());
+                    sorted[usize::from(this.model.allows(constraint, tuple, this.work)?)]
+                        .push(lits.to_vec());
                     Ok(())
                 })?;
                 let [forbidden, allowed] = sorted;
                 match forbidden.len() <= allowed.len() {
-                    true => forbidden.into_iter().for_each(|row| self.quiet_clause(row.into_iter().map(|lit| !lit))),
+                    true => forbidden
+                        .into_iter()
+                        .for_each(|row| self.quiet_clause(row.into_iter().map(|lit| !lit))),
                     false => drop(self.rows(scope, &allowed)?),
                 }
             }
@@ -91,10 +97,13 @@ impl Encoder<'_, '_> {
         let (strides, mut has_clashes_listed) = ([sides[1].len(), 1], vec![false; sides[0].len()]);
         for (side, other) in [(0, 1), (1, 0)] {
             for (ours, &(_, lit)) in sides[side].iter().enumerate() {
-                let goes_with = |theirs: &usize| is_allowed[ours * strides[side] + theirs * strides[other]];
+                let goes_with =
+                    |theirs: &usize| is_allowed[ours * strides[side] + theirs * strides[other]];
                 let clashes = (0..sides[other].len()).filter(|theirs| !goes_with(theirs));
                 if clashes.clone().count() > FEW_CLASHES.min(sides[other].len() / 2) {
-                    let supports = (0..sides[other].len()).filter(goes_with).map(|theirs| sides[other][theirs].1);
+                    let supports = (0..sides[other].len())
+                        .filter(goes_with)
+                        .map(|theirs| sides[other][theirs].1);
                     self.clause(supports.chain([!lit]));
                     continue;
                 }
@@ -113,7 +122,8 @@ impl Encoder<'_, '_> {
     fn rows(&mut self, vars: &[Var], rows: &[Vec<Lit>]) -> Result<Vec<Lit>> {
         let open: Vec<_> = (0..vars.len()).filter(|&at| self.size(vars[at]) > 1).collect();
         if open.len() <= 1 {
-            let chosen: Vec<_> = rows.iter().map(|row| open.first().map_or(Lit::TRUE, |&at| row[at])).collect();
+            let chosen: Vec<_> =
+                rows.iter().map(|row| open.first().map_or(Lit::TRUE, |&at| row[at])).collect();
             if open.first().is_none_or(|&at| rows.len() < self.size(vars[at])) {
                 self.clause(chosen.iter().copied());
             }
@@ -122,10 +132,12 @@ impl Encoder<'_, '_> {
         let chosen: Vec<_> = rows.iter().map(|_| self.boolean()).collect();
         for (position, &var) in vars.iter().enumerate() {
             self.work.spend(32 * rows.len())?;
-            let mut holders: Vec<_> = rows.iter().map(|row| row[position]).zip(chosen.iter().copied()).collect();
+            let mut holders: Vec<_> =
+                rows.iter().map(|row| row[position]).zip(chosen.iter().copied()).collect();
             holders.sort_unstable();
             for &(_, lit) in self.spelling(var).iter() {
-                let own = &holders[holders.partition_point(|it| it.0 < lit)..holders.partition_point(|it| it.0 <= lit)];
+                let own = &holders[holders.partition_point(|it| it.0 < lit)
+                    ..holders.partition_point(|it| it.0 <= lit)];
                 self.split(lit, &own.iter().map(|it| it.1).collect::<Vec<_>>());
             }
         }
@@ -138,7 +150,9 @@ impl Encoder<'_, '_> {
         let (mut rows, mut results) = (Vec::new(), Vec::new());
         let differ = matches!(*inputs, [a, b] if self.model.must_differ(a, b));
         self.for_each_tuple(inputs, |this, tuple, lits| {
-            if differ && this.model.number(inputs[0], tuple[0]) == this.model.number(inputs[1], tuple[1]) {
+            if differ
+                && this.model.number(inputs[0], tuple[0]) == this.model.number(inputs[1], tuple[1])
+            {
                 return Ok(());
             }
             let number = constraint.rule.result(this.model.scope(constraint), tuple, this.work)?;
@@ -151,34 +165,63 @@ impl Encoder<'_, '_> {
         let mut distinct = results.clone();
         distinct.sort_unstable();
         distinct.dedup();
-        if let &[a, b] = inputs && self.size(a).min(self.size(b)) > 1 && distinct.len() <= self.size(a).max(self.size(b)) {
+        if let &[a, b] = inputs
+            && self.size(a).min(self.size(b)) > 1
+            && distinct.len() <= self.size(a).max(self.size(b))
+        {
             return self.map_by_supports([a, b, result], &rows, &results, &distinct);
         }
         let chosen = self.rows(inputs, &rows)?;
         let mut outcomes: Vec<_> = results.into_iter().zip(chosen).collect();
         outcomes.sort_unstable();
-        let alike = outcomes.chunk_by(|a, b| a.0 == b.0);
-        let spelling = alike.map(|alike| (alike[0].0, self.one_of(alike.iter().map(|it| it.1).collect())));
-        let spelling: Vec<_> = spelling.collect();
+        let mut spelling = Vec::new();
+        for alike in outcomes.chunk_by(|a, b| a.0 == b.0) {
+            let cases: Vec<_> = alike.iter().map(|it| it.1).collect();
+            let lit = if cases.len() == 1 { cases[0] } else { self.boolean() };
+            // A number gets its row from the cases, and a yes or no has no number but this literal.
+            match cases.len() {
+                1 => {}
+                _ if distinct.len() <= 2 => self.split(lit, &cases),
+                _ => self.quiet_split(lit, &cases),
+            }
+            spelling.push((alike[0].0, lit));
+        }
         if inputs.len() > 1 {
             self.out.engine.add_group(&spelling.iter().map(|it| it.1).collect::<Vec<_>>());
         }
         self.spell_as(result, spelling);
+        self.out.variables[result].cases = (!outcomes.is_empty()).then(|| outcomes.into());
         Ok(())
     }
 
     /// A function of two variables with few results needs no literal for each tuple: any two of the
     /// three values imply that the third is one that goes with them.
-    fn map_by_supports(&mut self, [a, b, result]: [Var; 3], rows: &[Vec<Lit>], results: &[i64], distinct: &[i64]) -> Result<()> {
+    fn map_by_supports(
+        &mut self,
+        [a, b, result]: [Var; 3],
+        rows: &[Vec<Lit>],
+        results: &[i64],
+        distinct: &[i64],
+    ) -> Result<()> {
         let outcomes = self.fresh_spelling(distinct);
-        let triples: Vec<_> = rows.iter().zip(results).map(|(row, &it)| [row[0], row[1], lit_of(&outcomes, it)]).collect();
+        let triples: Vec<_> = rows
+            .iter()
+            .zip(results)
+            .map(|(row, &it)| [row[0], row[1], lit_of(&outcomes, it)])
+            .collect();
         let sides = [self.spelling(a).to_vec(), self.spelling(b).to_vec(), outcomes.clone()];
         for [first, second, third] in [[0, 1, 2], [0, 2, 1], [1, 2, 0]] {
             self.work.spend(32 * (triples.len() + sides[first].len() * sides[second].len()))?;
-            let mut sorted: Vec<_> = triples.iter().map(|it| ((it[first], it[second]), it[third])).collect();
+            let mut sorted: Vec<_> =
+                triples.iter().map(|it| ((it[first], it[second]), it[third])).collect();
             sorted.sort_unstable();
-            for pair in sides[first].iter().flat_map(|one| sides[second].iter().map(|other| (one.1, other.1))) {
-                let supports = sorted[sorted.partition_point(|it| it.0 < pair)..].iter().take_while(|it| it.0 == pair);
+            for pair in sides[first]
+                .iter()
+                .flat_map(|one| sides[second].iter().map(|other| (one.1, other.1)))
+            {
+                let supports = sorted[sorted.partition_point(|it| it.0 < pair)..]
+                    .iter()
+                    .take_while(|it| it.0 == pair);
                 let supports: Vec<_> = supports.map(|it| it.1).collect();
                 // A long list of supports would hardly ever prune.
                 if third == 2 && distinct.len() == 2 {
@@ -205,7 +248,10 @@ impl Encoder<'_, '_> {
         let mut rows = Vec::new();
         for row in table.rows() {
             self.work.spend(8 * row.len())?;
-            let lits = scope.iter().zip(row).map(|(&var, &value)| self.equals(var, self.model.number(var, value)));
+            let lits = scope
+                .iter()
+                .zip(row)
+                .map(|(&var, &value)| self.equals(var, self.model.number(var, value)));
             rows.push(lits.collect::<Vec<_>>());
         }
         rows.retain(|row| !row.iter().any(|&lit| self.out.engine.trail.fails(lit)));
@@ -217,30 +263,48 @@ impl Encoder<'_, '_> {
     }
 
     /// `accepts` is whether the automaton does. Each step that it can take gets a literal.
-    pub(super) fn regular(&mut self, regular: &Regular, scope: &[Var], accepts: Lit) -> Result<bool> {
-        let (states, is_required) = (regular.is_accepting.len(), self.out.engine.trail.holds(accepts));
+    pub(super) fn regular(
+        &mut self,
+        regular: &Regular,
+        scope: &[Var],
+        accepts: Lit,
+    ) -> Result<bool> {
+        let (states, is_required) =
+            (regular.is_accepting.len(), self.out.engine.trail.holds(accepts));
         let widest = scope.iter().map(|&var| self.size(var)).max().unwrap_or(0);
         let steps = (states + 1).saturating_mul(widest).saturating_mul(scope.len());
-        if !self.affords(steps.saturating_mul(VARIABLE_ROOM / 2).saturating_add(self.spelling_room(scope))) {
+        if !self.affords(
+            steps.saturating_mul(VARIABLE_ROOM / 2).saturating_add(self.spelling_room(scope)),
+        ) {
             return Ok(false);
         }
         // A missing transition leads to one more state, which is never left.
-        let next: rustc_hash::FxHashMap<_, _> = regular.transitions.iter().map(|it| ((it.from, it.number), it.to)).collect();
+        let next: rustc_hash::FxHashMap<_, _> =
+            regular.transitions.iter().map(|it| ((it.from, it.number), it.to)).collect();
         let step = |from: usize, number: i64| next.get(&(from, number)).copied().unwrap_or(states);
         let spellings: Vec<_> = scope.iter().map(|&var| self.spelling(var)).collect();
         let is_accepting = |state: usize| regular.is_accepting.get(state) == Some(&true);
-        let mut can_finish = vec![(0..=states).map(|state| !is_required || is_accepting(state)).collect::<Vec<_>>()];
+        let mut can_finish =
+            vec![(0..=states).map(|state| !is_required || is_accepting(state)).collect::<Vec<_>>()];
         for spelling in spellings.iter().rev() {
             self.work.spend(8 * states * spelling.len())?;
             let later = &can_finish[can_finish.len() - 1];
-            can_finish.push((0..=states).map(|from| spelling.iter().any(|it| later[step(from, it.0)])).collect());
+            can_finish.push(
+                (0..=states)
+                    .map(|from| spelling.iter().any(|it| later[step(from, it.0)]))
+                    .collect(),
+            );
         }
         let mut here = vec![(0, Lit::TRUE)];
         for (spelling, later) in spellings.iter().zip(can_finish.iter().rev().skip(1)) {
             let (mut by_number, mut by_target) = (vec![Vec::new(); spelling.len()], Vec::new());
             for (from, is_here) in here {
-                let ways: Vec<_> = (0..spelling.len()).filter(|&at| later[step(from, spelling[at].0)]).collect();
-                let taken: Vec<_> = ways.iter().map(|_| if ways.len() == 1 { is_here } else { self.boolean() }).collect();
+                let ways: Vec<_> =
+                    (0..spelling.len()).filter(|&at| later[step(from, spelling[at].0)]).collect();
+                let taken: Vec<_> = ways
+                    .iter()
+                    .map(|_| if ways.len() == 1 { is_here } else { self.boolean() })
+                    .collect();
                 if ways.len() != 1 {
                     self.split(is_here, &taken);
                 }
@@ -253,7 +317,9 @@ impl Encoder<'_, '_> {
             spelling.iter().zip(by_number).for_each(|(it, steps)| self.split(it.1, &steps));
             by_target.sort_unstable();
             let alike = by_target.chunk_by(|a, b| a.0 == b.0);
-            here = alike.map(|alike| (alike[0].0, self.one_of(alike.iter().map(|it| it.1).collect()))).collect();
+            here = alike
+                .map(|alike| (alike[0].0, self.one_of(alike.iter().map(|it| it.1).collect())))
+                .collect();
             self.work.spend(64 * by_target.len())?;
             self.check_room()?;
         }

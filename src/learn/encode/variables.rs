@@ -18,6 +18,8 @@ pub type Spelling = Arc<[(i64, Lit)]>;
 pub struct Variable {
     pub number: Option<Number>,
     pub spelling: Option<Spelling>,
+    /// A finer spelling, which may have a number more than once, for the relaxation.
+    pub(super) cases: Option<Spelling>,
     /// Whether the number and the spelling agree with no more said.
     is_linked: bool,
 }
@@ -29,11 +31,21 @@ impl Variable {
         self.number.map(|number| trail.min(number)).or_else(spelled).unwrap_or(0)
     }
 
+    /// The literals to try before anything is known: its values, rising.
+    pub fn first_tries(&self, trail: &Trail) -> Vec<Lit> {
+        match &self.spelling {
+            Some(spelling) => spelling.iter().map(|it| it.1).collect(),
+            None => self.number.map(|it| it.at_most(trail.min(it))).into_iter().collect(),
+        }
+    }
+
     /// Literals that together give it a number.
     pub fn fixing(&self, number: i64) -> [Lit; 2] {
         match (&self.spelling, self.number) {
             (Some(spelling), _) => [lit_of(spelling, number), Lit::TRUE],
-            (_, own) => own.map_or([Lit::TRUE; 2], |own| [own.at_least(number), own.at_most(number)]),
+            (_, own) => {
+                own.map_or([Lit::TRUE; 2], |own| [own.at_least(number), own.at_most(number)])
+            }
         }
     }
 }
@@ -58,7 +70,8 @@ impl Encoder<'_, '_> {
     }
 
     fn numbers(&self, var: Var) -> Vec<i64> {
-        let mut numbers: Vec<_> = self.domains.values(var).map(|it| self.model.number(var, it)).collect();
+        let mut numbers: Vec<_> =
+            self.domains.values(var).map(|it| self.model.number(var, it)).collect();
         numbers.sort_unstable();
         numbers
     }
@@ -76,7 +89,9 @@ impl Encoder<'_, '_> {
     /// The room that spelling some variables would take.
     pub(super) fn spelling_room(&self, vars: &[Var]) -> usize {
         let unspelled = vars.iter().filter(|&&var| self.out.variables[var].spelling.is_none());
-        unspelled.map(|&var| self.size(var).saturating_mul(VARIABLE_ROOM + 6)).fold(0, usize::saturating_add)
+        unspelled
+            .map(|&var| self.size(var).saturating_mul(VARIABLE_ROOM + 6))
+            .fold(0, usize::saturating_add)
     }
 
     pub(super) fn is_small(&self, var: Var) -> bool {
@@ -90,7 +105,9 @@ impl Encoder<'_, '_> {
             return spelling.clone();
         }
         let spelling = match (&self.numbers(var)[..], self.out.variables[var].number) {
-            (&[low, high], Some(own)) => vec![(low, !own.at_least(high)), (high, own.at_least(high))],
+            (&[low, high], Some(own)) => {
+                vec![(low, !own.at_least(high)), (high, own.at_least(high))]
+            }
             (numbers, _) => self.fresh_spelling(numbers),
         };
         self.out.variables[var].spelling.insert(spelling.into()).clone()
@@ -116,10 +133,13 @@ impl Encoder<'_, '_> {
     /// Says that a variable is the number whose literal holds, as exactly one of these does.
     pub(super) fn spell_as(&mut self, var: Var, mut spelling: Vec<(i64, Lit)>) {
         spelling.sort_unstable();
-        let (possible, others): (Vec<_>, _) = spelling.into_iter().partition(|it| self.value_of(var, it.0).is_some());
+        let (possible, others): (Vec<_>, _) =
+            spelling.into_iter().partition(|it| self.value_of(var, it.0).is_some());
         others.into_iter().for_each(|(_, lit)| self.clause([!lit]));
         match self.out.variables[var].spelling.clone() {
-            Some(own) => own.iter().for_each(|&(number, lit)| self.equate(lit, lit_of(&possible, number))),
+            Some(own) => {
+                own.iter().for_each(|&(number, lit)| self.equate(lit, lit_of(&possible, number)))
+            }
             None if possible.is_empty() => self.clause([]),
             None => self.out.variables[var].spelling = Some(possible.into()),
         }
@@ -172,16 +192,21 @@ impl Encoder<'_, '_> {
 
     /// Ties a variable's forms together, and keeps its number out of the holes in its domain.
     pub(super) fn finish_variable(&mut self, var: Var) {
-        let Variable { number, spelling, is_linked } = self.out.variables[var].clone();
+        let Variable { number, spelling, cases, is_linked } = self.out.variables[var].clone();
         match (number, spelling) {
             (None, None) if var < self.model.declared_variables() => {
-                self.out.variables[var].number = Some(Number::constant(self.model.number(var, self.domains.first(var))));
+                self.out.variables[var].number =
+                    Some(Number::constant(self.model.number(var, self.domains.first(var))));
             }
             (Some(number), Some(spelling)) if !is_linked => {
                 self.used += 6 * spelling.len();
                 let rungs = spelling.iter().map(|&(value, lit)| (value - number.offset, lit));
                 self.out.engine.add_ladder(number.view, rungs.collect());
-                self.out.rows.add_spelling(number, &spelling, &self.out.engine.trail);
+                self.out.rows.add_spelling(
+                    number,
+                    &cases.unwrap_or(spelling),
+                    &self.out.engine.trail,
+                );
             }
             (Some(number), None) => self.exclude_holes(var, number),
             _ => {}
@@ -192,11 +217,16 @@ impl Encoder<'_, '_> {
         let (place, runs): (Number, Vec<_>) = match **self.model.values(var) {
             _ if self.size(var) == 1 => return,
             Values::Spaced { first, step, .. } => {
-                let runs = self.domains.runs(var).map(|run| (run.start as i64, run.end as i64 - 1)).collect();
+                let runs = self
+                    .domains
+                    .runs(var)
+                    .map(|run| (run.start as i64, run.end as i64 - 1))
+                    .collect();
                 if step == 1 {
                     (number.plus(-first), runs)
                 } else {
-                    let (low, high) = (self.domains.first(var) as i64, self.domains.last(var) as i64);
+                    let (low, high) =
+                        (self.domains.first(var) as i64, self.domains.last(var) as i64);
                     let (place, mut sum) = (self.integer(low, high).into(), Sum::default());
                     sum.add(step, place);
                     sum.add(-1, number.plus(-first));
@@ -204,7 +234,9 @@ impl Encoder<'_, '_> {
                     (place, runs)
                 }
             }
-            Values::Listed { .. } => (number, self.numbers(var).into_iter().map(|it| (it, it)).collect()),
+            Values::Listed { .. } => {
+                (number, self.numbers(var).into_iter().map(|it| (it, it)).collect())
+            }
         };
         for pair in runs.windows(2).filter(|pair| pair[0].1 + 1 < pair[1].0) {
             self.quiet_clause([place.at_most(pair[0].1), place.at_least(pair[1].0)]);

@@ -76,7 +76,13 @@ impl Clauses {
 
     /// Visits the clauses that watch a literal which has become false by a rise from `old`.
     #[inline(always)]
-    pub fn propagate(&mut self, risen: Lit, old: i64, trail: &mut Trail, cost: &mut usize) -> Propagated {
+    pub fn propagate(
+        &mut self,
+        risen: Lit,
+        old: i64,
+        trail: &mut Trail,
+        cost: &mut usize,
+    ) -> Propagated {
         if self.watches[risen.view.index()].is_empty() {
             return Ok(());
         }
@@ -100,7 +106,8 @@ impl Clauses {
             }
             let cursor = header.cursor as usize;
             let is_open = |&at: &usize| !trail.fails(lits[at]);
-            let Some(open) = (cursor..lits.len()).find(is_open).or_else(|| (2..cursor).find(is_open))
+            let Some(open) =
+                (cursor..lits.len()).find(is_open).or_else(|| (2..cursor).find(is_open))
             else {
                 outcome = trail.set(lits[0], Reason::Clause(watch.clause));
                 if outcome.is_err() {
@@ -123,7 +130,9 @@ impl Clauses {
     /// At a fixpoint of the root: forgets half of the learned clauses, and what is settled.
     pub fn reduce(&mut self, trail: &Trail) -> usize {
         let mut learned: Vec<_> = self.headers.iter_mut().filter(|it| it.glue > 0).collect();
-        let staleness = |it: &Header| u64::from(self.clock.wrapping_sub(it.last_used) + 256) * u64::from(it.glue);
+        let staleness = |it: &Header| {
+            u64::from(self.clock.wrapping_sub(it.last_used) + 256) * u64::from(it.glue)
+        };
         learned.sort_by_key(|it| Reverse((it.glue > PRECIOUS, staleness(it))));
         let common = learned.iter().filter(|it| it.glue > PRECIOUS).count();
         for (rank, header) in learned.into_iter().enumerate() {

@@ -52,7 +52,8 @@ impl Differences {
         self.credit = (self.credit + 1).min(1 << 10);
         // A view that keeps rising may be on a cycle, which would go round until a domain ran out.
         let last = trail.events[trail.events.len() - 1];
-        let earlier = |event: u32| trail.events.get(event as usize).filter(|it| it.level == last.level);
+        let earlier =
+            |event: u32| trail.events.get(event as usize).filter(|it| it.level == last.level);
         match earlier(last.previous).and_then(|event| earlier(event.previous)) {
             Some(_) if self.credit > 0 => self.refute_cycle(trail),
             _ => Ok(()),
@@ -64,7 +65,8 @@ impl Differences {
     #[cold]
     fn refute_cycle(&mut self, trail: &mut Trail) -> Propagated {
         let mut event = trail.events.len() - 1;
-        let (mut goal, mut gain, mut conditions) = (trail.events[event].lit.view, 0i128, Vec::new());
+        let (mut goal, mut gain, mut conditions) =
+            (trail.events[event].lit.view, 0i128, Vec::new());
         let mut patience = 8;
         while let Some(&Event { reason: Reason::Pushed(id), .. }) = trail.events.get(event) {
             let Difference { condition, from, gap, .. } = self.all[id as usize];

@@ -13,7 +13,8 @@ pub struct Ladder {
 impl Ladder {
     /// The bound has risen from `old`: the values below it are false.
     pub fn leave_behind(&self, old: i64, trail: &mut Trail, cost: &mut usize) -> Propagated {
-        let (mut rung, low) = (self.rungs.partition_point(|rung| rung.0 < old), trail.low(self.view));
+        let (mut rung, low) =
+            (self.rungs.partition_point(|rung| rung.0 < old), trail.low(self.view));
         while let Some(&(value, lit)) = self.rungs.get(rung).filter(|rung| rung.0 < low) {
             trail.set(!lit, Reason::Lit(self.view.at_least(value + 1)))?;
             rung += 1;

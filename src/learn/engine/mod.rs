@@ -36,17 +36,41 @@ pub trait Propagator: Send {
 /// What to do when a view rises.
 #[derive(Clone, Copy)]
 enum Reaction {
-    Implies { at: i64, then: Lit },
+    Implies {
+        at: i64,
+        then: Lit,
+    },
     /// The other members of an at-most-one group are false.
-    Excludes { at: i64, group: u32, member: u32 },
-    Pushes { difference: u32 },
+    Excludes {
+        at: i64,
+        group: u32,
+        member: u32,
+    },
+    Pushes {
+        difference: u32,
+    },
     /// The condition of a difference and of its mirror image, which is the next.
-    Enables { at: i64, difference: u32 },
-    EnablesSum { at: i64, sum: u32 },
-    Climbs { ladder: u32 },
+    Enables {
+        at: i64,
+        difference: u32,
+    },
+    EnablesSum {
+        at: i64,
+        sum: u32,
+    },
+    Climbs {
+        ladder: u32,
+    },
     /// A rung of a ladder is false. The ladder of the other end is the next.
-    Breaks { at: i64, ladder: u32, rung: u32 },
-    Wakes { propagator: u32, index: u32 },
+    Breaks {
+        at: i64,
+        ladder: u32,
+        rung: u32,
+    },
+    Wakes {
+        propagator: u32,
+        index: u32,
+    },
 }
 
 #[derive(Default)]
@@ -55,6 +79,8 @@ pub struct Engine {
     pub clauses: Clauses,
     /// Set when posting finds that there is no solution.
     pub is_refuted: bool,
+    /// How many events have stood since the relaxation last set this.
+    pub unchanged: usize,
     sums: Sums,
     groups: Vec<Vec<Lit>>,
     differences: Differences,
@@ -102,7 +128,7 @@ impl Engine {
     fn tidy_root(&mut self) {
         if self.trail.level() == 0 && self.head == self.trail.events.len() {
             self.trail.forget();
-            self.head = 0;
+            (self.head, self.unchanged) = (0, 0);
         }
     }
 
@@ -120,9 +146,11 @@ impl Engine {
                     trail.set(then, Reason::Lit(lit.view.at_least(at)))?;
                 }
                 Reaction::Excludes { at, group, member } if is_passed(at) => {
-                    let (group, reason) = (&self.groups[group as usize], Reason::Lit(lit.view.at_least(at)));
+                    let (group, reason) =
+                        (&self.groups[group as usize], Reason::Lit(lit.view.at_least(at)));
                     *cost += group.len();
-                    let others = group.iter().enumerate().filter(|other| other.0 != member as usize);
+                    let others =
+                        group.iter().enumerate().filter(|other| other.0 != member as usize);
                     for (_, &other) in others {
                         trail.set(!other, reason)?;
                     }
@@ -136,9 +164,12 @@ impl Engine {
                     self.differences.propagate(difference + 1, trail)?;
                 }
                 Reaction::EnablesSum { at, sum } if is_passed(at) => self.sums.wake(sum),
-                Reaction::Climbs { ladder } => self.ladders[ladder as usize].leave_behind(old, trail, cost)?,
+                Reaction::Climbs { ladder } => {
+                    self.ladders[ladder as usize].leave_behind(old, trail, cost)?
+                }
                 Reaction::Breaks { at, ladder, rung } if is_passed(at) => {
-                    let (up, down) = (&self.ladders[ladder as usize], &self.ladders[ladder as usize + 1]);
+                    let (up, down) =
+                        (&self.ladders[ladder as usize], &self.ladders[ladder as usize + 1]);
                     let (rung, value) = (rung as usize, up.rungs[rung as usize].0);
                     if trail.low(up.view) == value {
                         up.climb(rung, trail)?;
@@ -176,7 +207,7 @@ impl Engine {
         for event in &self.trail.events[end.min(self.head)..self.head] {
             self.sums.fall(event.lit.view, event.lit.bound - event.old);
         }
-        self.head = self.head.min(end);
+        (self.head, self.unchanged) = (self.head.min(end), self.unchanged.min(end));
         self.sums.backtrack(level);
         self.queue.drain(..).for_each(|id| self.propagators[id as usize].1 = false);
         self.trail.backtrack(level);
@@ -190,13 +221,17 @@ impl Engine {
         match reason {
             Reason::Decision => {}
             Reason::Lit(cause) => out.push(cause),
-            Reason::Clause(clause) => out.extend(self.clauses.lits(clause)[1..].iter().map(|&it| !it)),
+            Reason::Clause(clause) => {
+                out.extend(self.clauses.lits(clause)[1..].iter().map(|&it| !it))
+            }
             Reason::Stored(start, end) => out.extend(&trail.stored[start as usize..end as usize]),
             Reason::Pushed(id) | Reason::Blocked(id) => {
                 let is_push = matches!(reason, Reason::Pushed(_));
                 out.extend(self.differences.all[id as usize].explain(is_push, lit, event, trail));
             }
-            Reason::Sum(id, position) => return self.sums.explain(id, position, lit, event, trail, out),
+            Reason::Sum(id, position) => {
+                return self.sums.explain(id, position, lit, event, trail, out);
+            }
         }
         4 + 3 * (out.len() - start)
     }

@@ -46,8 +46,21 @@ impl Engine {
         }
     }
 
+    /// Adds a learned clause at any level, and sets its first literal. All others are false.
+    pub fn assert_clause(&mut self, clause: &[Lit], glue: u32) {
+        let reason = match *clause {
+            [_] => Reason::Decision,
+            [a, b] => {
+                self.add_pair(a, b);
+                Reason::Lit(!b)
+            }
+            _ => Reason::Clause(self.clauses.add(clause, glue)),
+        };
+        self.is_refuted |= self.trail.set(clause[0], reason).is_err();
+    }
+
     /// A clause of two literals, neither of them false for good.
-    pub fn add_pair(&mut self, a: Lit, b: Lit) {
+    fn add_pair(&mut self, a: Lit, b: Lit) {
         self.on((!a).view, Reaction::Implies { at: (!a).bound, then: b });
         self.on((!b).view, Reaction::Implies { at: (!b).bound, then: a });
     }
@@ -55,7 +68,9 @@ impl Engine {
     /// At most one of them holds.
     pub fn add_group(&mut self, lits: &[Lit]) {
         if let Some(chosen) = lits.iter().position(|&lit| self.trail.holds(lit)) {
-            return (0..lits.len()).filter(|&at| at != chosen).for_each(|at| self.require(!lits[at]));
+            return (0..lits.len())
+                .filter(|&at| at != chosen)
+                .for_each(|at| self.require(!lits[at]));
         }
         let (group, lits) = (self.groups.len() as u32, lits.iter().copied());
         let open: Vec<_> = lits.filter(|&lit| !self.trail.fails(lit)).collect();
@@ -67,7 +82,8 @@ impl Engine {
 
     /// `condition → to >= from + gap`
     pub fn add_difference(&mut self, condition: Lit, from: View, to: View, gap: i64) {
-        let (id, forward) = (self.differences.all.len() as u32, Difference { condition, from, to, gap });
+        let (id, forward) =
+            (self.differences.all.len() as u32, Difference { condition, from, to, gap });
         self.differences.all.extend([forward, forward.mirrored()]);
         self.on(from, Reaction::Pushes { difference: id });
         self.on(-to, Reaction::Pushes { difference: id + 1 });
@@ -108,7 +124,11 @@ impl Engine {
     }
 
     /// It runs now, and whenever one of the views rises.
-    pub fn add_propagator(&mut self, it: impl Propagator + 'static, watched: impl IntoIterator<Item = View>) {
+    pub fn add_propagator(
+        &mut self,
+        it: impl Propagator + 'static,
+        watched: impl IntoIterator<Item = View>,
+    ) {
         let propagator = self.propagators.len() as u32;
         self.propagators.push((Box::new(it), true));
         self.queue.push_back(propagator);

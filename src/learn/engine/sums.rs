@@ -47,21 +47,39 @@ impl Sums {
     }
 
     /// At the root. The events from `head` on are yet to be taken in.
-    pub fn add(&mut self, condition: Lit, terms: &[Term], bound: i128, trail: &Trail, head: usize) -> u32 {
+    pub fn add(
+        &mut self,
+        condition: Lit,
+        terms: &[Term],
+        bound: i128,
+        trail: &Trail,
+        head: usize,
+    ) -> u32 {
         let id = self.sums.len() as u32;
         terms.iter().for_each(|&(a, view)| self.uses[view.index()].push((a, id)));
         let slack = slack(terms, bound, |view| trail.low_before(view, head));
         let range = |view| trail.high(view) - trail.low(view);
-        let mut terms: Vec<_> = terms.iter().map(|&it| (it, it.0.saturating_mul(range(it.1)))).collect();
+        let mut terms: Vec<_> =
+            terms.iter().map(|&it| (it, it.0.saturating_mul(range(it.1)))).collect();
         terms.sort_by_key(|term| Reverse(term.1));
-        self.gauges.push(Gauge { slack, ample: terms.first().map_or(0, |term| term.1), is_queued: false });
+        self.gauges.push(Gauge {
+            slack,
+            ample: terms.first().map_or(0, |term| term.1),
+            is_queued: false,
+        });
         self.sums.push(Sum { condition, terms, bound });
         self.wake(id);
         id
     }
 
     /// Propagates a sum just once.
-    pub fn apply(&mut self, terms: &[Term], bound: i128, trail: &mut Trail, cost: &mut usize) -> Propagated {
+    pub fn apply(
+        &mut self,
+        terms: &[Term],
+        bound: i128,
+        trail: &mut Trail,
+        cost: &mut usize,
+    ) -> Propagated {
         let (slack, events) = (slack(terms, bound, |view| trail.low(view)), trail.events.len());
         let terms = terms.iter().map(|&term| (term, i64::MAX)).collect();
         self.sums.push(Sum { condition: Lit::TRUE, terms, bound });
@@ -123,7 +141,9 @@ impl Sums {
         let Some(slack) = i64::try_from(slack).ok().filter(|_| trail.holds(*condition)) else {
             return Ok(());
         };
-        for (position, &((a, view), _)) in terms.iter().take_while(|term| term.1 > slack).enumerate() {
+        for (position, &((a, view), _)) in
+            terms.iter().take_while(|term| term.1 > slack).enumerate()
+        {
             *cost += 1;
             let low = trail.low(view);
             if a.saturating_mul(trail.high(view) - low) > slack {
@@ -136,7 +156,15 @@ impl Sums {
 
     /// Why `lit` held at an event. What the sum had to spare goes to leaving small terms out, and
     /// then to weakening the others.
-    pub fn explain(&self, id: u32, position: u32, lit: Lit, event: usize, trail: &Trail, out: &mut Vec<Lit>) -> usize {
+    pub fn explain(
+        &self,
+        id: u32,
+        position: u32,
+        lit: Lit,
+        event: usize,
+        trail: &Trail,
+        out: &mut Vec<Lit>,
+    ) -> usize {
         let Sum { condition, terms, bound } = &self.sums[id as usize];
         let (mut spare, start) = (-bound - 1, out.len());
         let mut raised = Vec::with_capacity(terms.len().min(64));
@@ -148,7 +176,8 @@ impl Sums {
                 raised.push((a, view.at_least(low)));
             }
         }
-        let gain = |&(a, lit): &(i64, Lit)| i128::from(a) * i128::from(lit.bound - trail.floor(lit.view));
+        let gain =
+            |&(a, lit): &(i64, Lit)| i128::from(a) * i128::from(lit.bound - trail.floor(lit.view));
         if spare > 0 {
             raised.sort_unstable_by_key(gain);
         }

@@ -33,7 +33,9 @@ impl Borrowed {
         }
         let mut open = (0..context.arity()).filter(|&position| context.size(position) > 1);
         match (open.next(), open.next()) {
-            (Some(last), None) if context.size(last) <= MAX_TRIED => self.rule.prune_last(last, context)?,
+            (Some(last), None) if context.size(last) <= MAX_TRIED => {
+                self.rule.prune_last(last, context)?
+            }
             _ => self.rule.enforce(context)?,
         }
         Ok((0..context.arity()).map(|position| context.bounds(position)).collect())
@@ -58,7 +60,8 @@ impl Propagator for Borrowed {
         for (&number, (low, high)) in self.numbers.iter().zip(bounds) {
             for lit in [number.at_least(low), number.at_most(high)] {
                 if !trail.holds(lit) {
-                    let reason = *reason.get_or_insert_with(|| trail.because(known.iter().copied()));
+                    let reason =
+                        *reason.get_or_insert_with(|| trail.because(known.iter().copied()));
                     trail.set(lit, reason)?;
                 }
             }

@@ -19,7 +19,14 @@ pub struct Circuit {
 impl Circuit {
     pub fn new(nodes: usize, arcs: Vec<(usize, usize, Lit)>) -> Self {
         let (outs, ins) = (vec![usize::MAX; nodes], vec![usize::MAX; nodes]);
-        Self { noticed: (0..arcs.len()).collect(), arcs, outs, ins, walked: vec![0; nodes], calls: 0 }
+        Self {
+            noticed: (0..arcs.len()).collect(),
+            arcs,
+            outs,
+            ins,
+            walked: vec![0; nodes],
+            calls: 0,
+        }
     }
 
     fn taken(&self, arc: usize, trail: &Trail) -> Option<(usize, usize, Lit)> {
@@ -30,7 +37,9 @@ impl Circuit {
         // What this call sets may give a node two arcs, until the clauses hear of it.
         let nodes = self.outs.len();
         let (mut first, mut last, mut path) = (node, node, Vec::new());
-        while let Some((_, to, lit)) = self.taken(self.outs[last], trail).filter(|_| path.len() < nodes) {
+        while let Some((_, to, lit)) =
+            self.taken(self.outs[last], trail).filter(|_| path.len() < nodes)
+        {
             path.push(lit);
             (last, self.walked[to]) = (to, self.calls);
             if to == node {
@@ -38,7 +47,9 @@ impl Circuit {
                 return if is_whole { Ok(()) } else { trail.infer(Lit::FALSE, path) };
             }
         }
-        while let Some((from, _, lit)) = self.taken(self.ins[first], trail).filter(|_| path.len() < nodes) {
+        while let Some((from, _, lit)) =
+            self.taken(self.ins[first], trail).filter(|_| path.len() < nodes)
+        {
             path.push(lit);
             (first, self.walked[from]) = (from, self.calls);
         }

@@ -41,8 +41,12 @@ impl Distinct {
         self.inside.extend(inside.map(|span| (span.0, span.2)));
         self.inside.sort_unstable_by_key(|it| -it.0);
         let is_full = |&(count, it): &(i64, &(i64, Number))| it.0 <= low && count > end - it.0;
-        let Some((count, &(start, _))) = (1..).zip(&self.inside).find(is_full) else { return Ok(()) };
-        let within = self.inside[..count as usize].iter().flat_map(|it| [it.1.at_least(start), it.1.at_most(end)]);
+        let Some((count, &(start, _))) = (1..).zip(&self.inside).find(is_full) else {
+            return Ok(());
+        };
+        let within = self.inside[..count as usize]
+            .iter()
+            .flat_map(|it| [it.1.at_least(start), it.1.at_most(end)]);
         trail.infer(number.at_least(end + 1), within.chain([number.at_least(start)]))
     }
 }
@@ -50,7 +54,9 @@ impl Distinct {
 impl Propagator for Distinct {
     fn propagate(&mut self, trail: &mut Trail, work: &mut Work) -> Propagated {
         work.spend(8 * self.spans.len())?;
-        self.spans.iter_mut().for_each(|span| (span.0, span.1) = (trail.min(span.2), trail.max(span.2)));
+        self.spans
+            .iter_mut()
+            .for_each(|span| (span.0, span.1) = (trail.min(span.2), trail.max(span.2)));
         self.spans.sort_by_key(|span| span.1);
         self.taken.clear();
         self.full.clear();

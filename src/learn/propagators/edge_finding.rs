@@ -25,7 +25,8 @@ pub struct EdgeFinding {
 impl EdgeFinding {
     /// Each task's start, and a positive time that it lasts at least.
     pub fn new(tasks: impl Iterator<Item = (Number, i64)>) -> Self {
-        let windows = tasks.map(|(start, duration)| Window { start, duration, opens: 0, closes: 0 });
+        let windows =
+            tasks.map(|(start, duration)| Window { start, duration, opens: 0, closes: 0 });
         Self { windows: windows.collect(), misses: 0, rest: 0 }
     }
 
@@ -36,24 +37,30 @@ impl EdgeFinding {
 
     /// The time by which the tasks that are due can be done, with the first of those that decide it.
     fn done(&self, deadline: i64) -> (i64, usize) {
-        self.due(0, deadline).fold((i64::MIN / 2, 0), |(done, first), (index, it)| match it.opens >= done {
-            true => (it.opens + it.duration, index),
-            false => (done + it.duration, first),
+        self.due(0, deadline).fold((i64::MIN / 2, 0), |(done, first), (index, it)| {
+            match it.opens >= done {
+                true => (it.opens + it.duration, index),
+                false => (done + it.duration, first),
+            }
         })
     }
 
     fn check_deadline(&self, deadline: i64, trail: &mut Trail) -> Propagated {
         let (all_done, critical) = self.done(deadline);
         let late = self.windows[critical].opens;
-        let within = |it: &Window, opens, closes| [it.start.at_least(opens), it.start.at_most(closes - it.duration)];
+        let within = |it: &Window, opens, closes| {
+            [it.start.at_least(opens), it.start.at_most(closes - it.duration)]
+        };
         if all_done > deadline {
-            let crowd = self.due(critical, deadline).flat_map(|(_, it)| within(it, late, all_done - 1));
+            let crowd =
+                self.due(critical, deadline).flat_map(|(_, it)| within(it, late, all_done - 1));
             return trail.infer(Lit::FALSE, crowd);
         }
         let mut to_do: i64 = self.due(0, deadline).map(|(_, it)| it.duration).sum();
         let (mut done, mut first) = (i64::MIN / 2, 0);
         for (index, task) in self.windows.iter().enumerate() {
-            let (begins, from) = if task.opens >= done { (task.opens, index) } else { (done, first) };
+            let (begins, from) =
+                if task.opens >= done { (task.opens, index) } else { (done, first) };
             if task.closes <= deadline {
                 (done, first, to_do) = (begins + task.duration, from, to_do - task.duration);
                 continue;
@@ -64,7 +71,10 @@ impl EdgeFinding {
                 let opens = |index| if index >= critical { late } else { early };
                 let crowd = self.due(from, deadline);
                 let crowd = crowd.flat_map(|(index, it)| within(it, opens(index), ends - 1));
-                trail.infer(task.start.at_least(all_done), crowd.chain([task.start.at_least(early)]))?;
+                trail.infer(
+                    task.start.at_least(all_done),
+                    crowd.chain([task.start.at_least(early)]),
+                )?;
             }
         }
         Ok(())

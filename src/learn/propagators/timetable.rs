@@ -33,12 +33,16 @@ impl Timetable {
 
     fn make_profile(&mut self, trail: &Trail) {
         let certain = |task: &Task| {
-            (trail.max(task.start)..trail.min(task.start) + trail.min(task.duration), trail.min(task.demand))
+            (
+                trail.max(task.start)..trail.min(task.start) + trail.min(task.duration),
+                trail.min(task.demand),
+            )
         };
         self.certain.clear();
         self.certain.extend(self.tasks.iter().map(certain));
         let held = self.certain.iter().filter(|(times, demand)| !times.is_empty() && *demand > 0);
-        let mut changes: Vec<_> = held.flat_map(|(times, load)| [(times.start, *load), (times.end, -load)]).collect();
+        let mut changes: Vec<_> =
+            held.flat_map(|(times, load)| [(times.start, *load), (times.end, -load)]).collect();
         changes.sort_unstable();
         self.profile.clear();
         let mut load = 0;
@@ -79,15 +83,22 @@ impl Timetable {
                 work.spend(4 * self.tasks.len())?;
                 let from = times.end.min(trail.min(start) + length) - 1;
                 let others = self.reasons(from..times.end, room + 1, trail).into_iter().chain(own);
-                trail.infer(start.at_least(times.end), others.chain([start.at_least(from + 1 - length)]))?;
+                trail.infer(
+                    start.at_least(times.end),
+                    others.chain([start.at_least(from + 1 - length)]),
+                )?;
             }
         }
         for (times, _) in self.profile.iter().rev().filter(is_in_the_way) {
             if trail.max(start) < times.end && times.start < trail.max(start) + length {
                 work.spend(4 * self.tasks.len())?;
                 let until = times.start.max(trail.max(start));
-                let others = self.reasons(times.start..until + 1, room + 1, trail).into_iter().chain(own);
-                trail.infer(start.at_most(times.start - length), others.chain([start.at_most(until)]))?;
+                let others =
+                    self.reasons(times.start..until + 1, room + 1, trail).into_iter().chain(own);
+                trail.infer(
+                    start.at_most(times.start - length),
+                    others.chain([start.at_most(until)]),
+                )?;
             }
         }
         Ok(())
@@ -98,9 +109,13 @@ impl Propagator for Timetable {
     fn propagate(&mut self, trail: &mut Trail, work: &mut Work) -> Propagated {
         work.spend(8 * self.tasks.len())?;
         self.make_profile(trail);
-        let (peak_times, peak) = self.profile.iter().max_by_key(|it| it.1).cloned().unwrap_or((0..1, 0));
+        let (peak_times, peak) =
+            self.profile.iter().max_by_key(|it| it.1).cloned().unwrap_or((0..1, 0));
         if peak > trail.min(self.capacity) {
-            let (load, time) = (peak.min(trail.max(self.capacity) + 1), peak_times.start.midpoint(peak_times.end - 1));
+            let (load, time) = (
+                peak.min(trail.max(self.capacity) + 1),
+                peak_times.start.midpoint(peak_times.end - 1),
+            );
             trail.infer(self.capacity.at_least(load), self.reasons(time..time + 1, load, trail))?;
         }
         for index in 0..self.tasks.len() {

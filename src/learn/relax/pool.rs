@@ -40,7 +40,12 @@ pub struct Pool {
 }
 
 impl Pool {
-    pub fn new(noted: Rows, objective: Option<View>, engine: &Engine, work: &mut Work) -> Result<Self> {
+    pub fn new(
+        noted: Rows,
+        objective: Option<View>,
+        engine: &Engine,
+        work: &mut Work,
+    ) -> Result<Self> {
         let Rows { mut rows, clashes, groups, mut definitions, spellings, tours, .. } = noted;
         let trail = &engine.trail;
         let mut is_used = vec![false; trail.variables()];
@@ -48,7 +53,9 @@ impl Pool {
         objective.into_iter().for_each(|view| is_used[view.var()] = true);
         work.spend(rows.iter().map(|row| 32 + row.terms.len()).sum())?;
         let knapsacks = rows.iter().filter(|row| row.terms.len() > 2 && row.low < row.high);
-        rows.extend(knapsacks.filter_map(|row| strengthen::with_switch(row, engine)).collect::<Vec<_>>());
+        rows.extend(
+            knapsacks.filter_map(|row| strengthen::with_switch(row, engine)).collect::<Vec<_>>(),
+        );
         for (var, row) in spellings.into_iter().filter(|(var, _)| is_used[*var]) {
             definitions.push((var, rows.len()));
             rows.push(row);
@@ -56,9 +63,16 @@ impl Pool {
         rows.extend(strengthen::groups(&clashes, &groups, trail, work)?);
 
         let column_of = vec![NO_COLUMN; trail.variables()];
-        let mut this = Self { columns: Vec::new(), column_of, rows: Vec::new(), definitions: Vec::new(), tours };
+        let mut this = Self {
+            columns: Vec::new(),
+            column_of,
+            rows: Vec::new(),
+            definitions: Vec::new(),
+            tours,
+        };
         let arcs = this.tours.iter().flat_map(|tour| &tour.arcs).map(|arc| arc.2.view.var());
-        let vars: Vec<_> = rows.iter().flat_map(|row| &row.terms).map(|term| term.0).chain(arcs).collect();
+        let vars: Vec<_> =
+            rows.iter().flat_map(|row| &row.terms).map(|term| term.0).chain(arcs).collect();
         for (var, view) in vars.into_iter().map(|var| (var, View::of(var))) {
             if this.column_of[var] == NO_COLUMN && !trail.is_fixed(view) {
                 this.column_of[var] = this.columns.len();
@@ -74,15 +88,24 @@ impl Pool {
             index_of.push(scaled.is_some().then_some(this.rows.len()));
             this.rows.extend(scaled.map(Arc::new));
         }
-        this.definitions = defining.into_iter().filter_map(|(column, row)| Some((column, index_of[row]?))).collect();
+        this.definitions = defining
+            .into_iter()
+            .filter_map(|(column, row)| Some((column, index_of[row]?)))
+            .collect();
         Ok(this)
     }
 
     /// Finds what the objective is made of, and scales each such column by its largest term.
-    fn order_definitions(&mut self, objective: Option<View>, all: &[(usize, usize)], rows: &[Row]) -> Vec<(usize, usize)> {
+    fn order_definitions(
+        &mut self,
+        objective: Option<View>,
+        all: &[(usize, usize)],
+        rows: &[Row],
+    ) -> Vec<(usize, usize)> {
         let mut row_of = vec![None; self.column_of.len()];
         all.iter().rev().for_each(|&(var, row)| row_of[var] = Some(row));
-        let (mut stack, mut ordered): (Vec<_>, _) = (objective.map(|view| (view.var(), None)).into_iter().collect(), Vec::new());
+        let (mut stack, mut ordered): (Vec<_>, _) =
+            (objective.map(|view| (view.var(), None)).into_iter().collect(), Vec::new());
         while let Some((var, ready)) = stack.pop() {
             let Some(column) = self.column_of(var) else { continue };
             if let Some(row) = row_of[var].take() {
@@ -90,8 +113,11 @@ impl Pool {
                 stack.extend(rows[row].terms.iter().map(|term| (term.0, None)));
             } else if let Some(row) = ready {
                 let others = rows[row].terms.iter().filter(|term| term.0 != var);
-                let sizes = others.filter_map(|&(var, a)| Some(a.abs() as f64 * self.columns[self.column_of(var)?].scale));
-                (self.columns[column].scale, self.columns[column].is_defined) = (sizes.fold(1.0, f64::max), true);
+                let sizes = others.filter_map(|&(var, a)| {
+                    Some(a.abs() as f64 * self.columns[self.column_of(var)?].scale)
+                });
+                (self.columns[column].scale, self.columns[column].is_defined) =
+                    (sizes.fold(1.0, f64::max), true);
                 ordered.push((column, row));
             }
         }
@@ -107,7 +133,8 @@ impl Pool {
         let (mut terms, mut coefficients) = (Vec::new(), Vec::new());
         let (mut constant, mut least, mut most) = (0, 0i128, 0i128);
         for (var, a) in row.terms {
-            let ends = [trail.floor(View::of(var)), -trail.floor(-View::of(var))].map(|end| i128::from(a) * i128::from(end));
+            let ends = [trail.floor(View::of(var)), -trail.floor(-View::of(var))]
+                .map(|end| i128::from(a) * i128::from(end));
             let Some(column) = self.column_of(var) else {
                 constant += ends[0];
                 continue;
@@ -117,29 +144,50 @@ impl Pool {
             coefficients.push(a);
         }
         let ends = [least.max(row.low - constant), most.min(row.high - constant)];
-        let scale = terms.iter().map(|term| term.1.abs()).reduce(f64::max).filter(|_| ends != [least, most])?;
+        let scale = terms
+            .iter()
+            .map(|term| term.1.abs())
+            .reduce(f64::max)
+            .filter(|_| ends != [least, most])?;
         terms.iter_mut().for_each(|term| term.1 /= scale);
         let largest = coefficients.iter().map(|a| a.abs()).max()? as f64;
-        Some(Scaled { terms, low: ends[0] as f64 / scale, high: ends[1] as f64 / scale, scale, coefficients, ends, largest })
+        Some(Scaled {
+            terms,
+            low: ends[0] as f64 / scale,
+            high: ends[1] as f64 / scale,
+            scale,
+            coefficients,
+            ends,
+            largest,
+        })
     }
 
     /// `Σ terms <= bound`, from integer multiples of rows in about these proportions. `None` if that
     /// could overflow.
-    pub fn combine(&self, rows: &[(&Scaled, f64)]) -> Option<(Vec<Term>, i128)> {
-        let largest = rows.iter().map(|(row, multiplier)| multiplier.abs() * row.largest).fold(0.0, f64::max);
+    pub fn combine(&self, rows: &[(&Scaled, f64)], trail: &Trail) -> Option<(Vec<Term>, i128)> {
+        let largest =
+            rows.iter().map(|(row, multiplier)| multiplier.abs() * row.largest).fold(0.0, f64::max);
         let room = (1u64 << 56) as f64 / largest;
         let factor = f64::from_bits(room.to_bits() & 0x7ff << 52).max(1.0);
         let (mut coefficients, mut bound) = (vec![0i64; self.columns.len()], 0i128);
         for &(row, multiplier) in rows {
             let multiple = (multiplier * factor).round() as i64;
-            bound = bound.checked_add(row.ends[usize::from(multiple > 0)].checked_mul(multiple.into())?)?;
+            bound = bound
+                .checked_add(row.ends[usize::from(multiple > 0)].checked_mul(multiple.into())?)?;
             for (&(column, _), &a) in row.terms.iter().zip(&row.coefficients) {
-                coefficients[column] = coefficients[column].checked_add(a.checked_mul(multiple)?)?;
+                coefficients[column] =
+                    coefficients[column].checked_add(a.checked_mul(multiple)?)?;
             }
         }
         let (mut terms, mut reach) = (Vec::new(), bound.unsigned_abs() as f64);
         for (column, a) in self.columns.iter().zip(coefficients).filter(|it| it.1 != 0) {
-            terms.push((a.checked_abs()?, if a > 0 { column.view } else { -column.view }));
+            let least = trail.floor(column.view);
+            match least == -trail.floor(-column.view) {
+                true => bound = bound.checked_sub(i128::from(a) * i128::from(least))?,
+                false => {
+                    terms.push((a.checked_abs()?, if a > 0 { column.view } else { -column.view }))
+                }
+            }
             reach += (a as f64).abs() * (column.bounds.0.abs() + column.bounds.1.abs());
         }
         (reach < (1u128 << 124) as f64).then_some((terms, bound))

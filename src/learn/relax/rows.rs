@@ -1,5 +1,7 @@
 //! The linear facts that encoding notes. Each holds in every solution, and any may be left out.
 
+use std::cmp::Reverse;
+
 use crate::learn::engine::{Lit, Number, Term, Trail, View};
 
 /// The most terms that are noted, and the most of those for clauses, which help least.
@@ -40,7 +42,8 @@ impl Row {
 
     /// How many of some literals hold. `None` if one is not a Boolean's.
     pub fn count(lits: &[Lit], low: i128, high: i128, trail: &Trail) -> Option<Self> {
-        let terms: Option<Vec<_>> = lits.iter().map(|&lit| Some((1, trail.indicator(lit)?))).collect();
+        let terms: Option<Vec<_>> =
+            lits.iter().map(|&lit| Some((1, trail.indicator(lit)?))).collect();
         Self::new(terms?.into_iter(), low, high)
     }
 }
@@ -70,7 +73,9 @@ pub struct Rows {
 impl Rows {
     fn add(&mut self, row: Option<Row>) {
         let Some(row) = row.filter(|row| row.terms.len() > 1) else { return };
-        let is_opposite = |last: &&mut Row| last.terms.iter().copied().eq(row.terms.iter().map(|&(var, a)| (var, -a)));
+        let is_opposite = |last: &&mut Row| {
+            last.terms.iter().copied().eq(row.terms.iter().map(|&(var, a)| (var, -a)))
+        };
         if let Some(last) = self.rows.last_mut().filter(is_opposite) {
             (last.low, last.high) = (last.low.max(-row.high), last.high.min(-row.low));
         } else if self.terms < MAX_TERMS {
@@ -90,10 +95,17 @@ impl Rows {
         }
         self.clause_terms += lits.len();
         match *lits {
-            [a, b] if trail.is_boolean(a.view) && trail.is_boolean(b.view) => self.clashes.push((!a, !b)),
+            [a, b] if trail.is_boolean(a.view) && trail.is_boolean(b.view) => {
+                self.clashes.push((!a, !b))
+            }
             [a, b] => {
                 let (boolean, bound) = if trail.is_boolean(a.view) { (a, b) } else { (b, a) };
-                self.add_conditional(!boolean, &[(1, -bound.view)], -i128::from(bound.bound), trail);
+                self.add_conditional(
+                    !boolean,
+                    &[(1, -bound.view)],
+                    -i128::from(bound.bound),
+                    trail,
+                );
             }
             _ => self.add(Row::count(lits, 1, UNBOUNDED, trail)),
         }
@@ -116,9 +128,11 @@ impl Rows {
 
     /// `condition → Σ terms <= bound`
     pub fn add_conditional(&mut self, condition: Lit, terms: &[Term], bound: i128, trail: &Trail) {
-        let most: i128 = terms.iter().map(|&(a, view)| i128::from(a) * i128::from(trail.high(view))).sum();
+        let most: i128 =
+            terms.iter().map(|&(a, view)| i128::from(a) * i128::from(trail.high(view))).sum();
         let miss = if trail.holds(condition) { 0 } else { most - bound };
-        let is_difference = matches!(*terms, [(1, a), (1, b)] if !trail.is_boolean(a) && !trail.is_boolean(b));
+        let is_difference =
+            matches!(*terms, [(1, a), (1, b)] if !trail.is_boolean(a) && !trail.is_boolean(b));
         if let (Some(holds), Ok(big)) = (trail.indicator(condition), i64::try_from(miss))
             && most > bound
             && !(is_difference && miss > MAX_MISS)
@@ -130,17 +144,42 @@ impl Rows {
 
     /// The last row gives this view, if it is an equation that has it.
     pub fn note_definition(&mut self, view: View) {
-        let defines = |row: &Row| row.low == row.high && row.terms.iter().any(|term| term.0 == view.var());
+        let defines =
+            |row: &Row| row.low == row.high && row.terms.iter().any(|term| term.0 == view.var());
         if self.rows.last().is_some_and(defines) {
             self.definitions.push((view.var(), self.rows.len() - 1));
         }
     }
 
+    /// If a view is defined as a sum, the bound of each term that makes it least, the weightiest first.
+    pub fn cheap_ends(&self, view: View, trail: &Trail) -> Vec<Lit> {
+        let row = self
+            .definitions
+            .iter()
+            .find(|it| it.0 == view.var())
+            .map(|it| &self.rows[it.1].terms[..]);
+        let (own, mut terms): (Vec<_>, Vec<_>) =
+            row.unwrap_or(&[]).iter().partition(|term| term.0 == view.var());
+        let range = |var| trail.high(View::of(var)) - trail.low(View::of(var));
+        terms.sort_by_key(|&(var, a): &(usize, i64)| Reverse(a.abs().saturating_mul(range(var))));
+        let cheap_end = |(var, a): (usize, i64)| {
+            let lowers = if (a > 0) == (own[0].1.signum() == view.sign()) {
+                View::of(var)
+            } else {
+                -View::of(var)
+            };
+            lowers.at_least(trail.high(lowers))
+        };
+        terms.into_iter().map(cheap_end).collect()
+    }
+
     pub fn add_spelling(&mut self, number: Number, spelling: &[(i64, Lit)], trail: &Trail) {
         let least = spelling[0].0;
-        let terms = spelling.iter().map(|&(value, lit)| Some((value - least, trail.indicator(lit)?)));
+        let terms =
+            spelling.iter().map(|&(value, lit)| Some((value - least, trail.indicator(lit)?)));
         let Some(terms) = terms.collect::<Option<Vec<_>>>() else { return };
-        let row = Row::new(terms.into_iter().chain([(-1, number)]), (-least).into(), (-least).into());
+        let row =
+            Row::new(terms.into_iter().chain([(-1, number)]), (-least).into(), (-least).into());
         self.spellings.extend(row.map(|row| (number.view.var(), row)));
     }
 

@@ -47,12 +47,16 @@ pub struct Simplex {
     tableau: Vec<f64>,
     touched: Vec<usize>,
     pub pivots: usize,
+    pub all_pivots: usize,
 }
 
 impl Simplex {
     pub fn new(costs: impl Iterator<Item = f64>) -> Self {
-        let variables: Vec<_> = costs.map(|cost| Variable { cost, reduced_cost: cost, ..Variable::default() }).collect();
-        let (columns, places) = (vec![Vec::new(); variables.len()], vec![NOT_BASIC; variables.len()]);
+        let variables: Vec<_> = costs
+            .map(|cost| Variable { cost, reduced_cost: cost, ..Variable::default() })
+            .collect();
+        let (columns, places) =
+            (vec![Vec::new(); variables.len()], vec![NOT_BASIC; variables.len()]);
         Self { tableau: vec![0.0; variables.len()], variables, columns, places, ..Self::default() }
     }
 
@@ -92,7 +96,8 @@ impl Simplex {
         let moved = self.drift.iter_mut().map(std::mem::take).enumerate();
         let moved: Vec<_> = moved.filter(|it| it.1 != 0.0).collect();
         for (&variable, own) in self.basis.iter().zip(&self.inverse).filter(|_| !moved.is_empty()) {
-            self.variables[variable].value -= moved.iter().map(|&(row, by)| own[row] * by).sum::<f64>();
+            self.variables[variable].value -=
+                moved.iter().map(|&(row, by)| own[row] * by).sum::<f64>();
         }
         self.rows.len() * (2 + moved.len()) / 2
     }
@@ -134,19 +139,27 @@ impl Simplex {
     /// Puts a variable in the basis, in the inverse alone. Gives the cost of that.
     fn exchange(&mut self, place: usize, entering: usize, column: &[f64]) -> usize {
         let mut pivot_row = std::mem::take(&mut self.inverse[place]);
-        pivot_row.iter_mut().for_each(|it| *it = if it.abs() < NEGLIGIBLE { 0.0 } else { *it / column[place] });
-        let sparse: Vec<_> = pivot_row.iter().copied().enumerate().filter(|it| it.1 != 0.0).collect();
+        pivot_row
+            .iter_mut()
+            .for_each(|it| *it = if it.abs() < NEGLIGIBLE { 0.0 } else { *it / column[place] });
+        let sparse: Vec<_> =
+            pivot_row.iter().copied().enumerate().filter(|it| it.1 != 0.0).collect();
         let (is_sparse, mut cost) = (6 * sparse.len() < pivot_row.len(), 3 * pivot_row.len());
         let others = self.inverse.iter_mut().zip(&mut self.norms).zip(column);
-        with_bit_instructions(#[inline(always)] || {
-            for ((own, norm), &factor) in others.filter(|it| it.1.abs() > NEGLIGIBLE && !it.0.0.is_empty()) {
-                *norm = match is_sparse {
-                    true => (*norm + subtract_sparse(own, factor, &sparse)).max(1e-4),
-                    false => subtract(own, factor, &pivot_row),
-                };
-                cost += 4 + sparse.len().min(pivot_row.len() / 6);
-            }
-        });
+        with_bit_instructions(
+            #[inline(always)]
+            || {
+                for ((own, norm), &factor) in
+                    others.filter(|it| it.1.abs() > NEGLIGIBLE && !it.0.0.is_empty())
+                {
+                    *norm = match is_sparse {
+                        true => (*norm + subtract_sparse(own, factor, &sparse)).max(1e-4),
+                        false => subtract(own, factor, &pivot_row),
+                    };
+                    cost += 4 + sparse.len().min(pivot_row.len() / 6);
+                }
+            },
+        );
         self.norms[place] = sparse.iter().map(|it| it.1 * it.1).sum();
         self.inverse[place] = pivot_row;
         self.places[std::mem::replace(&mut self.basis[place], entering)] = NOT_BASIC;
@@ -164,16 +177,37 @@ impl Simplex {
     }
 
     /// Starts again from just some rows, with some columns basic. That also clears rounding errors.
-    pub fn rebuild(&mut self, basic: &[usize], keeps: &[bool], work: &mut Work) -> Result<()> {
+    /// A column that is not `open` stays as it is for good, so one at zero leaves the rows.
+    pub fn rebuild(
+        &mut self,
+        basic: &[usize],
+        keeps: &[bool],
+        open: &[usize],
+        work: &mut Work,
+    ) -> Result<()> {
         let columns = self.columns.len();
         let fresh = Self::new(self.variables[..columns].iter().map(|it| it.cost));
         let old = std::mem::replace(self, fresh);
-        for ((terms, slack), _) in old.rows.into_iter().zip(&old.variables[columns..]).zip(keeps).filter(|it| *it.1) {
+        self.all_pivots = old.all_pivots;
+        let mut matters: Vec<_> = old.variables[..columns].iter().map(|it| it.low != 0.0).collect();
+        open.iter().for_each(|&column| matters[column] = true);
+        for ((mut terms, slack), _) in
+            old.rows.into_iter().zip(&old.variables[columns..]).zip(keeps).filter(|it| *it.1)
+        {
+            terms.retain(|term| matters[term.0]);
             work.spend(self.add_row(terms, slack.low, slack.high))?;
         }
+        let is_tight =
+            old.places[columns..].iter().zip(keeps).filter(|it| *it.1).map(|it| *it.0 == NOT_BASIC);
+        let is_tight: Vec<_> = is_tight.collect();
+        let is_crash = !is_tight.contains(&true);
         for &entering in basic {
             let column = self.column(entering);
-            let free = (0..column.len()).filter(|&place| self.basis[place] >= columns && column[place].abs() > MIN_PIVOT);
+            let free = (0..column.len()).filter(|&place| {
+                self.basis[place] >= columns
+                    && (is_crash || is_tight[place])
+                    && column[place].abs() > MIN_PIVOT
+            });
             if let Some(place) = free.max_by(|&a, &b| column[a].abs().total_cmp(&column[b].abs())) {
                 work.spend(self.exchange(place, entering, &column))?;
             }
@@ -184,7 +218,8 @@ impl Simplex {
         }
         self.price(&prices);
         for variable in 0..self.variables.len() {
-            let Variable { low, high, .. } = if variable < columns { old.variables[variable] } else { self.variables[variable] };
+            let Variable { low, high, .. } =
+                if variable < columns { old.variables[variable] } else { self.variables[variable] };
             let own = &mut self.variables[variable];
             let reduced_cost = own.cost - std::mem::take(&mut self.tableau[variable]);
             (own.low, own.high, own.reduced_cost) = (low, high, reduced_cost);
@@ -199,7 +234,9 @@ impl Simplex {
     fn price(&mut self, multipliers: &[f64]) -> usize {
         self.touched.clear();
         let mut cost = multipliers.len();
-        for (row, &multiplier) in multipliers.iter().enumerate().filter(|it| it.1.abs() > NEGLIGIBLE) {
+        for (row, &multiplier) in
+            multipliers.iter().enumerate().filter(|it| it.1.abs() > NEGLIGIBLE)
+        {
             for &(column, a) in &self.rows[row] {
                 if self.tableau[column] == 0.0 {
                     self.touched.push(column);
@@ -222,7 +259,13 @@ impl Simplex {
 
     /// `goal` is the variable that costs, and whether it rises with the cost. The method stops once
     /// that has left its bounds.
-    pub fn solve(&mut self, goal: Option<(usize, bool)>, max_pivots: usize, until: u64, work: &mut Work) -> Result<Status> {
+    pub fn solve(
+        &mut self,
+        goal: Option<(usize, bool)>,
+        max_pivots: usize,
+        until: u64,
+        work: &mut Work,
+    ) -> Result<Status> {
         work.spend(self.make_up_for_drift())?;
         loop {
             if let Some((goal, rises)) = goal
@@ -231,8 +274,12 @@ impl Simplex {
                 return Ok(Status::Stuck(goal, rises));
             }
             let excesses = self.basis.iter().map(|&variable| self.excess(variable)).enumerate();
-            let scores = excesses.filter(|it| it.1.abs() > TOLERANCE).map(|(at, by)| (at, by * by / self.norms[at]));
-            let Some((place, _)) = scores.max_by(|a, b| a.1.total_cmp(&b.1)) else { return Ok(Status::Optimal) };
+            let scores = excesses
+                .filter(|it| it.1.abs() > TOLERANCE)
+                .map(|(at, by)| (at, by * by / self.norms[at]));
+            let Some((place, _)) = scores.max_by(|a, b| a.1.total_cmp(&b.1)) else {
+                return Ok(Status::Optimal);
+            };
             if self.pivots >= max_pivots || work.spent() >= until {
                 return Ok(Status::Unfinished);
             }
@@ -254,12 +301,15 @@ impl Simplex {
     /// The long-step ratio test: those whose whole range is too little go to their other end.
     fn choose_entering(&mut self, excess: f64) -> Option<usize> {
         let candidates = self.touched.iter().filter_map(|&variable| {
-            let (own, entry) = (&self.variables[variable], self.tableau[variable] * excess.signum());
+            let (own, entry) =
+                (&self.variables[variable], self.tableau[variable] * excess.signum());
             let helps = if own.value == own.low { entry > MIN_PIVOT } else { entry < -MIN_PIVOT };
             let is_free = helps && own.low < own.high && self.places[variable] == NOT_BASIC;
-            is_free.then(|| Reverse(((own.reduced_cost / entry).max(0.0).abs().to_bits(), variable)))
+            is_free
+                .then(|| Reverse(((own.reduced_cost / entry).max(0.0).abs().to_bits(), variable)))
         });
-        let (mut queue, mut flipped, mut rest) = (BinaryHeap::from_iter(candidates), Vec::new(), excess.abs());
+        let (mut queue, mut flipped, mut rest) =
+            (BinaryHeap::from_iter(candidates), Vec::new(), excess.abs());
         loop {
             let Reverse((_, variable)) = queue.pop()?;
             let Variable { low, high, value, .. } = self.variables[variable];
@@ -276,16 +326,22 @@ impl Simplex {
         let (leaving, column) = (self.basis[place], self.column(entering));
         let Variable { low, high, value, .. } = self.variables[leaving];
         let end = if value > high { high } else { low };
-        let cost = self.make_up_for_drift() + column.len() * self.columns.get(entering).map_or(1, Vec::len);
+        let cost = self.make_up_for_drift()
+            + column.len() * self.columns.get(entering).map_or(1, Vec::len);
         let dual_step = self.variables[entering].reduced_cost / self.tableau[entering];
-        for &variable in self.touched.iter().filter(|&&variable| self.places[variable] == NOT_BASIC) {
+        for &variable in self.touched.iter().filter(|&&variable| self.places[variable] == NOT_BASIC)
+        {
             self.variables[variable].reduced_cost -= dual_step * self.tableau[variable];
         }
         let step = (self.value(leaving) - end) / column[place];
-        self.basis.iter().zip(&column).for_each(|(&variable, entry)| self.variables[variable].value -= step * entry);
+        self.basis
+            .iter()
+            .zip(&column)
+            .for_each(|(&variable, entry)| self.variables[variable].value -= step * entry);
         self.variables[entering].value += step;
         (self.variables[leaving].value, self.variables[leaving].reduced_cost) = (end, -dual_step);
         self.pivots += 1;
+        self.all_pivots += 1;
         cost + self.exchange(place, entering, &column)
     }
 }
@@ -295,7 +351,9 @@ impl Simplex {
 fn subtract(own: &mut [f64], factor: f64, other: &[f64]) -> f64 {
     own.iter_mut().zip(other).for_each(|(own, other)| *own -= factor * other);
     let (chunks, rest) = own.as_chunks::<8>();
-    let lanes = chunks.iter().fold([0.0; 8], |sums, it| std::array::from_fn(|at| sums[at] + it[at] * it[at]));
+    let lanes = chunks
+        .iter()
+        .fold([0.0; 8], |sums, it| std::array::from_fn(|at| sums[at] + it[at] * it[at]));
     lanes.into_iter().chain(rest.iter().map(|it| it * it)).sum()
 }
 

@@ -10,8 +10,14 @@ use crate::learn::engine::{Engine, Lit, Trail, View};
 const EFFORT: u64 = 1 << 23;
 
 /// Covers the clashes with at-most-one groups, each grown greedily, through `known` ones too.
-pub fn groups(clashes: &[(Lit, Lit)], known: &[Vec<Lit>], trail: &Trail, work: &mut Work) -> Result<Vec<Row>> {
-    let open = || clashes.iter().filter(|(a, b)| !trail.is_fixed(a.view) && !trail.is_fixed(b.view));
+pub fn groups(
+    clashes: &[(Lit, Lit)],
+    known: &[Vec<Lit>],
+    trail: &Trail,
+    work: &mut Work,
+) -> Result<Vec<Row>> {
+    let open =
+        || clashes.iter().filter(|(a, b)| !trail.is_fixed(a.view) && !trail.is_fixed(b.view));
     let mut rivals: FxHashMap<Lit, Vec<Lit>> = FxHashMap::default();
     for &(a, b) in open() {
         work.spend(16)?;
@@ -59,7 +65,9 @@ pub fn with_switch(row: &Row, engine: &Engine) -> Option<Row> {
         }
         let implied = || engine.implied_by(view.at_least(trail.low(view) + 1));
         let common = switches.get_or_insert_with(|| implied().take(8).collect());
-        common.retain(|&switch| trail.is_boolean(switch.view) && implied().take(64).any(|lit| lit == switch));
+        common.retain(|&switch| {
+            trail.is_boolean(switch.view) && implied().take(64).any(|lit| lit == switch)
+        });
         common.first()?;
     }
     let room = i64::try_from(row.high - least).ok().filter(|&room| room > 0)?;

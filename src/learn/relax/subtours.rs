@@ -1,6 +1,7 @@
 //! Finds sets of nodes that a fractional tour hardly leaves, by Stoer and Wagner's minimum cut.
 
 use super::rows::{Row, Tour, UNBOUNDED};
+use crate::base::matching::strong_components;
 use crate::base::work::{Result, Work};
 use crate::learn::engine::Number;
 
@@ -12,14 +13,23 @@ pub fn cuts(tour: &Tour, value: impl Fn(Number) -> f64, work: &mut Work) -> Resu
     if tour.nodes > MAX_NODES {
         return Ok(Vec::new());
     }
-    let mut weights = vec![vec![0.0; tour.nodes]; tour.nodes];
-    for &(from, to, taken) in &tour.arcs {
-        weights[from][to] += value(taken);
-        weights[to][from] = weights[from][to];
+    // Nodes that a whole arc joins can be taken as one, which leaves few.
+    let used = tour.arcs.iter().map(|&(from, to, taken)| (from, to, value(taken))).filter(|arc| arc.2 > 1e-6);
+    let (used, mut joined) = (used.collect::<Vec<_>>(), vec![Vec::new(); tour.nodes]);
+    for &(from, to, _) in used.iter().filter(|arc| arc.2 > 1.0 - 1e-6) {
+        joined[from].push(to);
+        joined[to].push(from);
     }
+    let labels = strong_components(joined.clone(), &joined);
+    let (mut weights, mut members) = (vec![vec![0.0; tour.nodes]; tour.nodes], vec![Vec::new(); tour.nodes]);
+    for (from, to, weight) in used {
+        weights[labels[from]][labels[to]] += weight;
+        weights[labels[to]][labels[from]] += weight;
+    }
+    labels.iter().enumerate().for_each(|(node, &label)| members[label].push(node));
     work.spend(2 * tour.arcs.len())?;
-    let mut members: Vec<_> = (0..tour.nodes).map(|node| vec![node]).collect();
-    let (mut left, mut rows): (Vec<_>, _) = ((0..tour.nodes).collect(), Vec::new());
+    let mut left: Vec<_> = (0..tour.nodes).filter(|&label| !members[label].is_empty()).collect();
+    let mut thin = Vec::new();
     while left.len() > 1 {
         work.spend(left.len() * left.len() / 2)?;
         // Orders the nodes so that each is the most tightly joined to those before it.
@@ -34,8 +44,7 @@ pub fn cuts(tour: &Tour, value: impl Fn(Number) -> f64, work: &mut Work) -> Resu
         }
         let (last, before) = (left[left.len() - 1], left[left.len() - 2]);
         if pull[last] < TOO_THIN {
-            work.spend(4 * tour.arcs.len())?;
-            rows.extend(no_cycle_within(&members[last], tour));
+            thin.push((pull[last], members[last].clone()));
         }
         left.pop();
         for &node in &left {
@@ -45,7 +54,19 @@ pub fn cuts(tour: &Tour, value: impl Fn(Number) -> f64, work: &mut Work) -> Resu
         let merged = std::mem::take(&mut members[last]);
         members[before].extend(merged);
     }
-    Ok(rows)
+    // A large set makes a long row, which slows every later step.
+    let smaller = |nodes: &[usize]| nodes.len().min(tour.nodes - nodes.len());
+    let worth = |(crossings, nodes): &(f64, Vec<usize>)| (2.0 - crossings) / smaller(nodes) as f64;
+    thin.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
+    let mut room = tour.nodes.pow(2) / 8;
+    let fits = |it: &&(f64, Vec<usize>)| {
+        let had_room = room > 0;
+        room = room.saturating_sub(smaller(&it.1).pow(2));
+        had_room
+    };
+    let rows: Vec<_> =
+        thin.iter().take_while(fits).filter_map(|it| no_cycle_within(&it.1, tour)).collect();
+    work.spend(2 * rows.len() * tour.arcs.len()).map(|()| rows)
 }
 
 /// Said of the smaller side.
