@@ -11,11 +11,11 @@ from csplab import all_different, any_of, count_of, element, maximum
 
 def effort(rng):
     """0 for most models, 1 for some, and 2 for a few."""
-    return rng.choices(range(3), [85, 13, 2])[0]
+    return rng.choices(range(3), [60, 32, 8])[0]
 
 
 def clauses(rng, p):
-    xs = p.vars(range([50, 100, 160][effort(rng)]), [False, True])
+    xs = p.vars(range([50, 110, 160][effort(rng)]), [False, True])
     for _ in range(round(rng.uniform(3.9, 4.5) * len(xs))):
         p.add(any_of(rng.choice([x, ~x]) for x in rng.sample(xs, 3)))
     return None if len(xs) > 50 else sum(rng.randint(-3, 3) * x for x in xs[:12])
@@ -30,7 +30,7 @@ def coloring(rng, p):
 
 
 def knapsacks(rng, p):
-    xs = p.vars(range([12, 18, 24][effort(rng)]), rng.choice([range(2), range(2), [0, 1, 3]]))
+    xs = p.vars(range([16, 24, 30][effort(rng)]), rng.choice([range(2), range(2), [0, 1, 3]]))
     scale = rng.choice([1, 1, 10**6 + 3])
     for _ in range(rng.randint(1, 4)):
         weights = [rng.randint(-5, 40) for _ in xs]
@@ -41,7 +41,7 @@ def knapsacks(rng, p):
 
 
 def shop(rng, p):
-    jobs, machines = [(4, 3), (6, 4), (8, 6)][effort(rng)]
+    jobs, machines = [(4, 4), (7, 5), (8, 8)][effort(rng)]
     starts = [p.vars([(j, k) for k in range(machines)], range(999)) for j in range(jobs)]
     lengths = [[rng.randint(0, 20) for _ in job] for job in starts]
     ends = []
@@ -61,7 +61,7 @@ def shop(rng, p):
 
 
 def route(rng, p):
-    n = [7, 10, 13][effort(rng)]
+    n = [8, 11, 15][effort(rng)]
     nexts = p.vars(range(n), range(n))
     p.add(csplab.circuit(nexts))
     p.add(a + b != rng.randrange(2 * n) for a, b in pairwise(nexts))
@@ -71,7 +71,7 @@ def route(rng, p):
 
 
 def bins(rng, p):
-    sizes = [rng.randint(3, 12) for _ in range([8, 11, 14][effort(rng)])]
+    sizes = [rng.randint(3, 12) for _ in range([10, 13, 16][effort(rng)])]
     places, room = p.vars(range(len(sizes)), range(len(sizes) // 2)), rng.randint(15, 22)
     for b in range(len(sizes) // 2):
         p.add(sum(size * (x == b) for size, x in zip(sizes, places)) <= room)
@@ -81,7 +81,7 @@ def bins(rng, p):
 
 
 def ruler(rng, p):
-    n = [5, 6, 7][effort(rng)]
+    n = [5, 6, 8][effort(rng)]
     marks = p.vars(range(n), range(-rng.randint(0, 9), rng.choice([30, 200]), rng.choice([1, 1, 2])))
     p.add(a + rng.randint(1, 2) <= b for a, b in pairwise(marks))
     p.add(all_different(b - a for a, b in combinations(marks, 2) if rng.random() < 0.95))
@@ -89,7 +89,7 @@ def ruler(rng, p):
 
 
 def shifts(rng, p):
-    days, kinds = [4, 6, 8][effort(rng)], ["day", "night", "off"]
+    days, kinds = [4, 7, 9][effort(rng)], ["day", "night", "off"]
     rows = [p.vars([(nurse, day) for day in range(days)], kinds) for nurse in range(4)]
     moves = {(s, v): rng.randrange(3) for s in range(3) for v in kinds if rng.random() < 0.9}
     for row in rows:
