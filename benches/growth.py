@@ -28,7 +28,7 @@ def solve_long_sum(size: int) -> None:
 
 def projected_seconds(size: int) -> float:
     """One thread's time for a whole count, from its first parts, which are a fair sample."""
-    counter, done, start = QueensCounter(size, None), 0, time.perf_counter()
+    counter, done, start = QueensCounter(size, True), 0, time.perf_counter()
     while time.perf_counter() - start < SAMPLE_SECONDS:
         counter.count((done, done + 16), 1, None, None)
         done += 16

@@ -1,6 +1,7 @@
 //! The tuned paths for an empty queens board.
 
 use num_bigint::BigUint;
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use super::bridge::Progress;
@@ -42,10 +43,20 @@ pub struct QueensCounter(counter::Counter);
 
 #[pymethods]
 impl QueensCounter {
+    /// Tests and benchmarks name the `instructions`; otherwise the fastest are used.
     #[new]
-    fn new(py: Python, size: usize, time_limit: Option<f64>) -> PyResult<Self> {
+    #[pyo3(signature = (size, transposes, time_limit=None, instructions=None))]
+    fn new(py: Python, size: usize, transposes: bool, time_limit: Option<f64>, instructions: Option<&str>) -> PyResult<Self> {
+        let chosen = Level::available().filter(|(name, _)| instructions.is_none_or(|it| it == *name)).last();
+        let (_, level) = chosen.ok_or_else(|| PyValueError::new_err("this processor lacks those instructions"))?;
         let mut runner = Runner::default().with_time_limit(time_limit);
-        runner.run(py, |work| counter::Counter::new(size, Level::best(), work)).map(Self)
+        runner.run(py, |work| counter::Counter::new(size, level, transposes, work)).map(Self)
+    }
+
+    /// Those of this processor, the fastest last.
+    #[staticmethod]
+    fn instructions() -> Vec<&'static str> {
+        Level::available().map(|(name, _)| name).collect()
     }
 
     #[staticmethod]

@@ -2,18 +2,20 @@
 //!
 //! A *part* is a choice of the rows that the left half uses, and on an odd board of the middle
 //! column's queen. Flipping the board either way maps parts onto each other, so only the least of
-//! each orbit is counted, times the orbit's size. Checkpoints store part numbers: the numbering and
-//! each part's count must never change.
+//! each orbit is counted, times the orbit's size. Transposing halves the work again; see [`sides`].
+//! Checkpoints store part numbers: the numbering and each part's count must never change, with or
+//! without transposing.
 
 use std::ops::Range;
 
+use fearless_simd::Simd;
 use num_bigint::BigUint;
 
-use super::halves::Halves;
+use super::halves::{Filter, Halves, Passed};
 use super::pairs::Pairs;
-use super::sets;
 use super::words::Words;
-use crate::base::cpu::{Job, Lanes, Level};
+use super::{sets, sides};
+use crate::base::cpu::{Job, Level};
 use crate::base::threads;
 use crate::base::work::{Result, Work};
 use crate::domain::low_bits;
@@ -34,21 +36,23 @@ pub fn parts(size: usize) -> usize {
 pub struct Counter {
     size: usize,
     level: Level,
+    transposes: bool,
     halves: Halves,
 }
 
 impl Counter {
-    pub fn new(size: usize, level: Level, work: &mut Work) -> Result<Self> {
-        Self::with_strips(size, level, MAX_STRIP, work)
+    pub fn new(size: usize, level: Level, transposes: bool, work: &mut Work) -> Result<Self> {
+        Self::with_strips(size, level, transposes, MAX_STRIP, work)
     }
 
     pub(super) fn with_strips(
         size: usize,
         level: Level,
+        transposes: bool,
         width: usize,
         work: &mut Work,
     ) -> Result<Self> {
-        Ok(Self { size, level, halves: Halves::new(size, width, work)? })
+        Ok(Self { size, level, transposes, halves: Halves::new(size, width, work)? })
     }
 
     /// The solutions that these parts stand for.
@@ -96,7 +100,7 @@ impl Counter {
 struct Buffers {
     left: Words,
     right: Words,
-    scratch: Words,
+    scratch: (Words, Passed),
 }
 
 struct Batch<'a, 'host> {
@@ -110,10 +114,10 @@ impl Job for Batch<'_, '_> {
     type Output = Result<u64>;
 
     #[inline(always)]
-    fn run<V: Lanes>(self) -> Result<u64> {
+    fn run<S: Simd>(self, simd: S) -> Result<u64> {
         let Self { counter, parts, buffers: Buffers { left, right, scratch }, work } = self;
         let (halves, edge) = (&counter.halves, counter.halves.edge);
-        let (mut pairs, mut total) = (Pairs::<V>::new(), 0);
+        let (mut pairs, mut total) = (Pairs::new(simd), 0);
         for number in parts {
             let ([left_rows, middle, right_rows], weight) = counter.part(number);
             if weight == 0 {
@@ -121,13 +125,19 @@ impl Job for Batch<'_, '_> {
             }
             // The left half's diagonals are carried across the middle column, if there is one.
             let forbidden = middle.checked_ilog2().map_or(0, |row| edge.entering(row as usize));
-            halves.list::<V>(left_rows, (forbidden, counter.size % 2), left, scratch, work)?;
-            halves.list::<V>(right_rows, (forbidden, 0), right, scratch, work)?;
+            let ceiling = match counter.transposes {
+                true => sides::ceiling(counter.size, halves.coded_lines(), left_rows, right_rows),
+                false => Filter::NONE.ceiling,
+            };
+            for (rows, beyond, out) in [(left_rows, counter.size % 2, &mut *left), (right_rows, 0, &mut *right)] {
+                halves.list(simd, rows, Filter { forbidden, beyond, ceiling }, out, scratch, work)?;
+            }
             if left.len < right.len {
                 std::mem::swap(left, right);
             }
             total += weight * pairs.count(edge, left, right, work)?;
         }
-        Ok(total)
+        // With no ceiling nothing is tied, and each pair was counted twice.
+        Ok(if counter.transposes { total } else { total / 2 })
     }
 }

@@ -1,109 +1,39 @@
-//! Lists the ways to fill half of the board with a given set of rows, one word for each.
-//!
-//! The word holds the diagonals that leave the half toward the middle, in two fields of `n - 1`
-//! bits. A diagonal's bit is how many more columns it has before it runs off the board:
-//!
-//! ```text
-//!  63        2(n-1)      n-1         0
-//!  | 0 ... 0 |  rising   |  falling  |
-//! ```
-//!
-//! Moving on a column is then a shift to the right. Seen from the other side of an edge, the same
-//! diagonals have their bits in reverse order.
+//! Lists the ways to fill half of the board with a given set of rows, by joining strips.
+
+use fearless_simd::prelude::*;
 
 use super::sets;
-use super::words::{PADDING, TOP_BIT, Words, push_where_zero};
-use crate::base::cpu::{LANES, Lanes};
+use super::sides::Code;
+use super::strips::{CODE, Edge, Strips};
+use super::words::{LANES, TIED, TOP_BIT, Words, push_where_zero};
 use crate::base::work::{Result, Work};
-use crate::domain::{low_bits, ones};
 
-/// The geometry of a word.
+/// A table of more words than this outgrows the nearer caches.
+const CACHED: usize = 1 << 16;
+
 #[derive(Clone, Copy)]
-pub struct Edge {
-    pub field: usize,
+pub struct Filter {
+    /// Diagonals that must not leave the half.
+    pub forbidden: u64,
+    /// Words are given as they are so many columns past the half.
+    pub beyond: usize,
+    /// The greatest code of its side.
+    pub ceiling: Code,
 }
 
-impl Edge {
-    fn both_fields(self, field: u64) -> u64 {
-        field | field << self.field
-    }
-
-    /// The bits that are still on the board after a shift by `columns`.
-    fn survivors(self, columns: usize) -> u64 {
-        self.both_fields(low_bits(self.field.saturating_sub(columns)))
-    }
-
-    fn ahead(self, word: u64, columns: usize) -> u64 {
-        word >> columns & self.survivors(columns)
-    }
-
-    fn back(self, word: u64, columns: usize) -> u64 {
-        (word & self.survivors(columns)) << columns
-    }
-
-    fn mirror(self, word: u64) -> u64 {
-        word.reverse_bits().checked_shr(64 - 2 * self.field as u32).unwrap_or(0)
-    }
-
-    /// The diagonals that leave a queen's column.
-    fn leaving(self, row: usize) -> u64 {
-        1 << (self.field - row) >> 1 | 1 << row >> 1 << self.field
-    }
-
-    /// The diagonals that would hit a queen on entering its column.
-    pub fn entering(self, row: usize) -> u64 {
-        self.mirror(self.leaving(row))
-    }
+impl Filter {
+    pub const NONE: Self = Self { forbidden: 0, beyond: 0, ceiling: 1 << 8 };
 }
 
-/// Every way to fill a few adjacent columns, by the set of rows used.
-struct Strips {
-    width: usize,
-    /// Where each row set's placements start. Each run is padded to whole vectors.
-    runs: Vec<(u32, u32)>,
-    /// The diagonals that would hit a placement on entering the strip, and those that leave it.
-    entering: Vec<u64>,
-    leaving: Vec<u64>,
+/// The placements of one strip that pass a filter: what would hit each, and its part of a word.
+pub struct Passed {
+    hits: [u64; 128],
+    words: [u64; 128],
 }
 
-impl Strips {
-    fn new(size: usize, edge: Edge, width: usize, work: &mut Work) -> Result<Self> {
-        let mut strips =
-            Self { width, runs: Vec::new(), entering: Vec::new(), leaving: Vec::new() };
-        for rows in sets::subsets(low_bits(size), width) {
-            work.spend(1 << 10)?;
-            let start = strips.leaving.len();
-            strips.place(edge, rows, 0, 0);
-            strips.runs.push((start as u32, (strips.leaving.len() - start) as u32));
-            let padded = strips.leaving.len().next_multiple_of(LANES);
-            strips.entering.resize(padded, PADDING);
-            strips.leaving.resize(padded, PADDING);
-        }
-        Ok(strips)
-    }
-
-    fn place(&mut self, edge: Edge, rows: u64, entering: u64, leaving: u64) {
-        if rows == 0 {
-            self.entering.push(entering | TOP_BIT);
-            self.leaving.push(leaving);
-        }
-        let column = self.width - rows.count_ones() as usize;
-        for row in ones(rows).filter(|&row| leaving & edge.entering(row) == 0) {
-            let entering = entering | edge.back(edge.entering(row), column);
-            self.place(edge, rows ^ 1 << row, entering, edge.ahead(leaving, 1) | edge.leaving(row));
-        }
-    }
-
-    #[inline(always)]
-    fn run(&self, rows: u64) -> std::ops::Range<usize> {
-        let (start, length) = self.runs[sets::rank(rows)];
-        start as usize..(start + length) as usize
-    }
-
-    #[inline(always)]
-    fn padded_leaving(&self, rows: u64) -> &[u64] {
-        let run = self.run(rows);
-        &self.leaving[run.start..run.end.next_multiple_of(LANES)]
+impl Default for Passed {
+    fn default() -> Self {
+        Self { hits: [0; 128], words: [0; 128] }
     }
 }
 
@@ -129,62 +59,62 @@ impl Halves {
         &self.tables[self.widths[position] - self.widths[0]]
     }
 
-    /// Lists the placements on `rows` that have none of the `forbidden` diagonals, as they are
-    /// `beyond` columns past the half.
+    /// The lines that a side's code tells of.
+    pub fn coded_lines(&self) -> usize {
+        self.widths[0]
+    }
+
+    /// Lists the placements on `rows` that pass a filter.
     #[inline(always)]
-    pub fn list<V: Lanes>(
-        &self,
-        rows: u64,
-        (forbidden, beyond): (u64, usize),
-        out: &mut Words,
-        scratch: &mut Words,
-        work: &mut Work,
-    ) -> Result<()> {
+    pub fn list<S: Simd>(&self, simd: S, rows: u64, filter: Filter, out: &mut Words, (between, passed): &mut (Words, Passed), work: &mut Work) -> Result<()> {
         out.len = 0;
-        let (inner, outer) = (self.strips(0), self.strips(self.widths.len() - 1));
+        let (inner, outer, lanes) = (self.strips(0), self.strips(self.widths.len() - 1), S::u64s::LEN);
+        if self.widths.len() == 2 && outer.leaving.len() > CACHED {
+            // Fetched together, the runs cost far less than one by one.
+            let runs = sets::subsets(rows, outer.width).map(|rest| outer.padded_leaving(rest, lanes));
+            std::hint::black_box(runs.fold(0, |all, run| run.iter().step_by(LANES).fold(all, |all, word| all ^ word)));
+        }
         for inner_rows in sets::subsets(rows, inner.width) {
             let rest = rows ^ inner_rows;
             let arriving = if self.widths.len() == 2 {
-                outer.padded_leaving(rest)
+                outer.padded_leaving(rest, lanes)
             } else {
-                scratch.len = 0;
+                between.len = 0;
                 for between_rows in sets::subsets(rest, self.widths[1]) {
-                    let arriving = outer.padded_leaving(rest ^ between_rows);
-                    self.join::<V>(arriving, self.strips(1), between_rows, (0, 0), scratch);
+                    let (arriving, strips) = (outer.padded_leaving(rest ^ between_rows, lanes), self.strips(1));
+                    self.join(simd, arriving, (strips, between_rows), Filter::NONE, passed, between);
                 }
-                scratch.padded(LANES)
+                between.padded(lanes)
             };
             work.spend(4 * arriving.len())?;
-            self.join::<V>(arriving, inner, inner_rows, (forbidden, beyond), out);
+            self.join(simd, arriving, (inner, inner_rows), filter, passed, out);
         }
         Ok(())
     }
 
     /// Extends each `arriving` word by each placement on `rows` of the next strip that it misses.
     #[inline(always)]
-    fn join<V: Lanes>(
-        &self,
-        arriving: &[u64],
-        strips: &Strips,
-        rows: u64,
-        (forbidden, beyond): (u64, usize),
-        out: &mut Words,
-    ) {
-        let (edge, run) = (self.edge, strips.run(rows));
-        out.reserve(arriving.len() * run.len());
-        let (shift, blocked) = (strips.width + beyond, edge.back(forbidden, strips.width));
-        let survivors = V::splat(edge.survivors(shift));
+    fn join<S: Simd>(&self, simd: S, arriving: &[u64], (strips, rows): (&Strips, u64), filter: Filter, passed: &mut Passed, out: &mut Words) {
+        let (edge, lanes, Filter { forbidden, beyond, ceiling }) = (self.edge, S::u64s::LEN, filter);
+        let (run, shift) = (strips.run(rows, lanes), strips.width + beyond);
+        let (blocked, mut count) = (edge.back(forbidden, strips.width) | TOP_BIT, 0);
+        for start in run.step_by(lanes) {
+            let entering = S::u64s::from_slice(simd, &strips.entering[start..start + lanes]);
+            let leaving = S::u64s::from_slice(simd, &strips.leaving[start..start + lanes]);
+            // Below zero, this has the top bit. So has padding, whose code is too large.
+            let to_spare = S::u64s::splat(simd, ceiling) - (entering >> CODE);
+            let test = leaving & forbidden | to_spare & TOP_BIT;
+            let word = (leaving >> beyond as u32) & edge.survivors(beyond) | (to_spare - 1) & TIED;
+            push_where_zero::<S>(entering, blocked, test, &mut passed.hits, &mut count.clone());
+            push_where_zero::<S>(word, 0, test, &mut passed.words, &mut count);
+        }
+        out.reserve(arriving.len() * count);
         let (buffer, mut len) = (&mut out.buffer[..], out.len);
-        for (&entering, &leaving) in strips.entering[run.clone()].iter().zip(&strips.leaving[run]) {
-            if leaving & forbidden != 0 {
-                continue;
-            }
-            let (hit, leaving) =
-                (V::splat(entering | blocked), V::splat(edge.ahead(leaving, beyond)));
-            for words in arriving.as_chunks().0 {
-                let words = V::load(words);
-                let joined = words.shr(shift).and(survivors).or(leaving);
-                push_where_zero(joined, words.and(hit), buffer, &mut len);
+        for words in arriving.chunks_exact(lanes) {
+            let words = S::u64s::from_slice(simd, words);
+            let moved = (words >> shift as u32) & edge.survivors(shift);
+            for (&hit, &word) in passed.hits[..count].iter().zip(&passed.words) {
+                push_where_zero::<S>(moved, word, words & hit, buffer, &mut len);
             }
         }
         out.len = len;

@@ -6,6 +6,8 @@ mod halves;
 pub mod large;
 mod pairs;
 mod sets;
+mod sides;
+mod strips;
 pub mod symmetry;
 mod words;
 

@@ -53,12 +53,19 @@ fn is_solution(rows: &[u32], size: usize) -> bool {
 fn every_instruction_set_gives_the_published_counts() {
     let mut host = Patient;
     let work = &mut Work::new(&mut host);
-    for level in Level::available() {
+    for ((_, level), transposes) in Level::available().flat_map(|it| [(it, true), (it, false)]) {
         for (size, &expected) in ALL.iter().enumerate() {
-            let count = Counter::new(size, level, work).unwrap().count(0..parts(size), 2, work);
+            let count = Counter::new(size, level, transposes, work).unwrap().count(0..parts(size), 2, work);
             assert_eq!(count, Ok(expected.into()), "{size} queens with {level:?}");
         }
     }
+}
+
+#[test]
+fn arm_and_webassembly_have_vector_paths() {
+    let names: Vec<_> = Level::available().map(|(name, _)| name).collect();
+    assert_eq!(names.contains(&"neon"), cfg!(target_arch = "aarch64"));
+    assert_eq!(names.contains(&"simd128"), cfg!(target_arch = "wasm32"));
 }
 
 #[test]
@@ -66,7 +73,7 @@ fn halves_of_three_strips_count_the_same() {
     let mut host = Patient;
     let work = &mut Work::new(&mut host);
     for (size, &expected) in ALL.iter().enumerate().take(15).skip(10) {
-        let counter = Counter::with_strips(size, Level::best(), 2, work).unwrap();
+        let counter = Counter::with_strips(size, Level::best(), true, 2, work).unwrap();
         assert_eq!(counter.count(0..parts(size), 1, work), Ok(expected.into()));
     }
 }
@@ -76,11 +83,9 @@ fn instruction_sets_agree_on_parts_of_large_boards() {
     let mut host = Patient;
     let work = &mut Work::new(&mut host);
     for size in [19, 20, 22] {
-        let mut count =
-            |level| Counter::new(size, level, work).unwrap().count(1..24, 1, work).unwrap();
-        let portable = count(Level::Portable);
-        assert!(portable > 0u8.into());
-        Level::available().skip(1).for_each(|level| assert_eq!(count(level), portable));
+        let count = |(_, level)| Counter::new(size, level, true, work).unwrap().count(1..24, 1, work).unwrap();
+        let counts: Vec<_> = Level::available().map(count).collect();
+        assert!(counts[0] > 0u8.into() && counts.iter().all(|count| *count == counts[0]));
     }
 }
 

@@ -14,7 +14,7 @@ from csplab._core import QueensCounter
 from csplab._readers.text import decode
 
 FORMAT = "csplab count checkpoint"
-VERSION = 1
+VERSION = 2
 SAVE_INTERVAL = 0.75
 #: How long the last save waits for another program to let go of the file.
 PATIENCE = 2.0
@@ -32,6 +32,7 @@ class Ledger:
     def __init__(self, size: int, path: str | os.PathLike[str] | None) -> None:
         self.size, self.parts = size, QueensCounter.parts(size)
         self._path = None if path is None else file_path(path, "checkpoint")
+        self._version = VERSION
         # One attribute, so that Ctrl-C cannot come between a run and its solutions.
         self._done: tuple[list[Span], int] = ([], 0)
         self._saved_at = time.monotonic()
@@ -46,6 +47,11 @@ class Ledger:
     @property
     def solutions(self) -> int:
         return self._done[1]
+
+    @property
+    def transposes(self) -> bool:
+        """Version 1 shares the solutions out differently among the parts, so it is finished so."""
+        return self._version > 1
 
     def parts_done(self) -> int:
         return sum(stop - start for start, stop in self._done[0])
@@ -81,8 +87,8 @@ class Ledger:
         import json
 
         (runs, solutions), draft = self._done, f"{self._path}.{os.urandom(4).hex()}.tmp"
-        record = {"format": FORMAT, "version": VERSION, "problem": "queens", "size": self.size}
-        record |= {"parts": self.parts, "done": runs, "solutions": solutions}
+        record = {"format": FORMAT, "version": self._version, "problem": "queens"}
+        record |= {"size": self.size, "parts": self.parts, "done": runs, "solutions": solutions}
         try:
             with open(draft, "w", encoding="ascii") as file:
                 file.write(json.dumps(record | {"crc32": _checksum(record)}) + "\n")
@@ -115,6 +121,7 @@ class Ledger:
             raise FormatError(
                 f"{path} is a checkpoint for {theirs}, not {self.size}; name another file"
             )
+        self._version = record["version"]
         self._done = [(start, stop) for start, stop in record["done"]], record["solutions"]
 
 

@@ -34,7 +34,7 @@ def count_queens(size: int, options: Options, executor: Executor | None, checkpo
         if not ledger.gaps():
             return ledger.solutions
         if executor is None and checkpoint is None:
-            counter = QueensCounter(size, options.time_left())
+            counter = QueensCounter(size, True, options.time_left())
             return counter.count((0, ledger.parts), options.threads, options.time_left(), report)
         try:
             if executor is None:
@@ -68,7 +68,7 @@ class _Runs:
 
 
 def _count_here(ledger: Ledger, options: Options, report: Callable[[float], None]) -> None:
-    counter = QueensCounter(ledger.size, options.time_left())
+    counter = QueensCounter(ledger.size, ledger.transposes, options.time_left())
     # Three parts in four are mirror images that cost nothing, so each thread needs several.
     runs = _Runs(ledger, 16 * (options.threads or os.cpu_count() or 1))
     while runs.gaps:
@@ -93,7 +93,8 @@ def _count_on(
             workers = busy_seconds / (time.monotonic() - started + 1e-3)
             while runs.gaps and len(in_flight) < min(MIN_IN_FLIGHT + 3 * workers, MAX_IN_FLIGHT):
                 span = runs.take()
-                future = executor.submit(count_run, ledger.size, span, options.threads or 1, token)
+                task = ledger.size, span, options.threads or 1, token, ledger.transposes
+                future = executor.submit(count_run, *task)
                 in_flight[future] = span
             for future in wait(in_flight, 0.02, FIRST_COMPLETED).done:
                 if future.cancelled():
@@ -112,15 +113,15 @@ def _count_on(
 
 
 @lru_cache(maxsize=1)
-def _counter(size: int) -> QueensCounter:
-    return QueensCounter(size, None)
+def _counter(size: int, transposes: bool) -> QueensCounter:
+    return QueensCounter(size, transposes)
 
 
-def count_run(size: int, span: Span, threads: int, token: str = "") -> tuple[int, float]:
+def count_run(size: int, span: Span, threads: int, token: str = "", transposes: bool = False) -> tuple[int, float]:
     """What a worker does: the solutions in a run of parts, and the seconds that they took.
 
     Dask takes calls with equal arguments for one task. The token keeps a count's tasks apart from
     those that an earlier count has cancelled.
     """
-    counter, started = _counter(size), time.monotonic()
+    counter, started = _counter(size, transposes), time.monotonic()
     return counter.count(span, threads, None, None), time.monotonic() - started
