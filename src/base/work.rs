@@ -11,6 +11,8 @@ pub enum Halt {
     TooLarge,
     /// Going on would mean looking at each value of a vast domain.
     TooWide,
+    /// A helper has more values than a `usize` of 32 bits can index.
+    Beyond32Bits,
 }
 
 pub type Result<T> = std::result::Result<T, Halt>;

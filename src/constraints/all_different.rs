@@ -43,7 +43,7 @@ impl AllDifferent {
         };
         let mut spans: Vec<_> = (0..context.arity()).map(span).collect();
         spans.sort_unstable();
-        context.work.spend(spans.len() * spans.len())?;
+        context.work.spend(spans.len().saturating_pow(2))?;
         for &(_, start, _) in &spans {
             for (inside, &(end, ..)) in (1..).zip(spans.iter().filter(|span| span.1 >= start)) {
                 context.require(inside <= end - start + 1)?;

@@ -35,6 +35,10 @@ struct Evaluation {
 }
 
 impl Formula {
+    pub fn check_sizes(&self) -> Result<()> {
+        self.declared.iter().try_for_each(|values| values.check_size())
+    }
+
     /// `None` if the host's function failed, and its error was put off.
     fn evaluate(&self, tuple: &[Value], work: &mut Work) -> Result<Option<Evaluation>> {
         let (mut values, mut own, mut penalty) = (tuple.to_vec(), Vec::new(), 0u64);

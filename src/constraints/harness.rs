@@ -16,8 +16,8 @@ pub struct Arbitrary;
 
 impl Host for Arbitrary {
     fn test(&mut self, predicate: usize, tuple: &[usize], _: OnError) -> Result<bool> {
-        let seed = tuple.iter().fold(predicate, |seed, value| seed * 97 + value);
-        Ok(Random::new(seed as u64).below(4) > 0)
+        let seed = tuple.iter().fold(predicate as u64, |seed, &value| seed * 97 + value as u64);
+        Ok(Random::new(seed).below(4) > 0)
     }
 
     fn evaluate(&mut self, function: usize, inputs: &[i64], _: OnError) -> Result<Option<i64>> {

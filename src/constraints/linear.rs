@@ -104,7 +104,7 @@ impl Linear {
         let divisor = terms.iter().fold(0, |divisor, term| gcd(divisor, term.coefficient.abs()));
         let is_divisible = relation != Relation::Equal || constant % divisor.max(1) == 0;
         let unordered = scope.each_values().filter(|values| !values.is_monotone());
-        let cost = 2 * terms.len() + unordered.map(Values::size).sum::<usize>();
+        let cost = unordered.map(Values::size).fold(2 * terms.len(), usize::saturating_add);
         Self { terms, relation, constant, is_divisible, cost }
     }
 

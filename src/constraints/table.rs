@@ -82,7 +82,8 @@ impl Table {
 
         let words = table.height().div_ceil(WORD);
         let values: usize = table.columns.iter().map(|column| column.values.len()).sum();
-        for column in table.columns.iter_mut().filter(|_| values * words <= MAX_BITSET_WORDS) {
+        let has_room = values.saturating_mul(words) <= MAX_BITSET_WORDS;
+        for column in table.columns.iter_mut().filter(|_| has_room) {
             let mut bitsets = vec![0; column.values.len() * words];
             for index in 0..column.values.len() {
                 for &row in column.rows_of(index) {

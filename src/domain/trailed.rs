@@ -6,8 +6,8 @@ use super::domains::{Domains, Span};
 use super::{Store, Value, Var, WORD, low_bits, ones};
 use crate::base::work::{Halt, Result};
 
-/// About two gigabytes of changes.
-const MAX_TRAIL: usize = 1 << 25;
+/// About two gigabytes of changes. With 32 bits, no vector may grow that large.
+const MAX_TRAIL: usize = if usize::BITS < 64 { 1 << 23 } else { 1 << 25 };
 
 /// What removed a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,6 +3,10 @@
 use std::ops::Range;
 
 use super::Value;
+use crate::base::work::{Halt, Result};
+
+/// The most values in a domain. Only where `usize` has 32 bits can an interval have more.
+const MAX_SIZE: usize = isize::MAX as usize;
 
 /// Evenly spaced numbers are never listed, so equal domains compare equal however they were given.
 #[derive(Debug, PartialEq, Eq)]
@@ -42,9 +46,14 @@ impl Values {
         Self::Spaced { first, step: if size > 1 { step } else { 1 }, size }
     }
 
-    /// The numbers `low..=high`.
+    /// The numbers `low..=high`. They must pass `check_size` before any search.
     pub fn interval(low: i64, high: i64) -> Self {
-        Self::spaced(low, 1, (high - low + 1).max(0) as usize)
+        Self::spaced(low, 1, usize::try_from((high - low + 1).max(0)).unwrap_or(usize::MAX))
+    }
+
+    /// Refuses an interval that may have been cut short.
+    pub fn check_size(&self) -> Result<()> {
+        if self.size() <= MAX_SIZE { Ok(()) } else { Err(Halt::Beyond32Bits) }
     }
 
     #[inline]

@@ -62,6 +62,7 @@ impl Network {
     pub fn new(model: &Arc<Model>, work: &mut Work) -> Result<Self> {
         let implied = lower::implied(model, work)?;
         let model = lower::split_long_sums(model, work)?;
+        model.check_sizes()?;
         let variables = model.variables();
         let (mut propagators, mut on_fix) = (Vec::new(), vec![Vec::new(); variables]);
         let (mut is_masked, mut mask_words) = (Vec::new(), 0);
@@ -70,7 +71,7 @@ impl Network {
             let Constraint { scope, rule, .. } = constraint;
             let words = mask_words_of(&model, constraint);
             work.spend(16 + words.unwrap_or(scope.len()).min(1 << 16))?;
-            let words = words.filter(|words| mask_words + words <= MAX_MASK_WORDS);
+            let words = words.filter(|&words| words <= MAX_MASK_WORDS - mask_words);
             is_masked.push(words.is_some());
             mask_words += words.unwrap_or(0);
             let (has_propagator, acts_as_pairs) =

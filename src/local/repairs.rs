@@ -34,12 +34,12 @@ pub struct Repair {
     /// For each of the variable's values, the broken constraints that it would be in.
     pub scores: Vec<u32>,
     /// All broken constraints, afterwards.
-    pub conflicts: usize,
+    pub conflicts: u64,
 }
 
 pub struct Run {
     pub start: Vec<Value>,
-    pub conflicts_at_start: usize,
+    pub conflicts_at_start: u64,
     pub repairs: Vec<Repair>,
 }
 
@@ -102,18 +102,19 @@ pub struct Current<'a> {
     node_consistent: Trailed,
     values: Vec<Value>,
     pub conflicts: Vec<usize>,
-    total: usize,
+    total: u64,
 }
 
 impl<'a> Current<'a> {
     pub fn new(model: &'a Model, values: Vec<Value>, work: &mut Work) -> Result<Self> {
         let (node_consistent, conflicts) = (model.node_consistent(work)?, vec![0; values.len()]);
-        let total = usize::from(model.is_empty_and_false(work)?);
+        let total = u64::from(model.is_empty_and_false(work)?);
         let mut this = Self { model, node_consistent, values, conflicts, total };
         for var in 0..model.variables() {
             let broken = this.broken(var, this.values[var], &this.links(var), work)?;
             this.conflicts[var] = broken.len();
-            this.total += broken.iter().filter(|scope| scope.iter().min() == Some(&var)).count();
+            let own = broken.iter().filter(|scope| scope.iter().min() == Some(&var));
+            this.total += own.count() as u64;
         }
         Ok(this)
     }
@@ -169,7 +170,7 @@ impl<'a> Current<'a> {
         let links = self.links(var);
         for (value, sign) in [(self.values[var], -1), (value, 1)] {
             for scope in self.broken(var, value, &links, work)? {
-                self.total = self.total.saturating_add_signed(sign);
+                self.total = self.total.saturating_add_signed(sign as i64);
                 for member in scope {
                     self.conflicts[member] = self.conflicts[member].saturating_add_signed(sign);
                 }

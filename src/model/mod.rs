@@ -50,6 +50,11 @@ impl Model {
         self.add_variable(values)
     }
 
+    /// Comes between adding helpers and searching.
+    pub fn check_sizes(&self) -> Result<()> {
+        self.values.iter().try_for_each(|values| values.check_size())
+    }
+
     pub fn add(&mut self, constraint: Constraint) {
         for (position, &var) in constraint.scope.iter().enumerate() {
             self.uses[var].push(Use { constraint: self.constraints.len(), position });

@@ -81,16 +81,23 @@ impl Builder {
         nodes: Vec<PlainNode>,
     ) -> PyResult<()> {
         let (scope, nodes) = (self.model.scope_of(&scope), from_plain(nodes));
-        let constraint =
-            Runner::default().run_here(py, |work| flatten::condition(&nodes, scope, work))?;
+        let constraint = Runner::default().run_here(py, |work| {
+            let constraint = flatten::condition(&nodes, scope, work)?;
+            if let AnyRule::Formula(formula) = &constraint.rule {
+                formula.check_sizes()?;
+            }
+            Ok(constraint)
+        })?;
         self.model.add(constraint);
         Ok(())
     }
 
     fn objective(&self, py: Python, scope: Vec<Var>, nodes: Vec<PlainNode>) -> PyResult<Objective> {
         let (declared, nodes) = (self.model.scope_of(&scope), from_plain(nodes));
-        let formula =
-            Runner::default().run_here(py, |work| flatten::expression(&nodes, declared, work))?;
+        let formula = Runner::default().run_here(py, |work| {
+            let formula = flatten::expression(&nodes, declared, work)?;
+            formula.check_sizes().map(|()| formula)
+        })?;
         Ok(Objective(model::Objective { scope, formula: formula.into() }))
     }
 

@@ -94,6 +94,10 @@ impl Runner {
                      give that variable a narrower range",
                     crate::domain::MAX_LISTED
                 ),
+                Halt::Beyond32Bits => "a sum or other part of an expression spans over 2**31 \
+                     numbers, too many for a 32-bit Python such as a browser's; use smaller \
+                     numbers, round any floats, or install csplab on your computer"
+                    .into(),
                 _ => "going on would take too much memory; try smaller domains or fewer variables"
                     .into(),
             })

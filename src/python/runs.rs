@@ -85,7 +85,7 @@ impl RepairRun {
     }
 
     /// The broken constraints at the start, and after each repair.
-    fn conflicts(&self) -> Vec<usize> {
+    fn conflicts(&self) -> Vec<u64> {
         let later = self.0.repairs.iter().map(|repair| repair.conflicts);
         std::iter::once(self.0.conflicts_at_start).chain(later).collect()
     }

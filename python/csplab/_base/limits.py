@@ -1,7 +1,11 @@
 """The sizes past which csplab refuses a job before it spends the memory."""
 
+import sys
+
 from csplab._base.errors import LimitError
 
+#: As in a browser. No domain, nor any part of an expression, may then span over 2**31 numbers.
+IS_32_BIT = sys.maxsize < 2**32
 VARIABLES = 1_000_000
 #: The values in one list. A range may have more, but then cannot be listed.
 VALUES = 2_000_000
@@ -15,7 +19,7 @@ ANSWERS = 500_000_000
 #: A predicate with up to this many tuples is evaluated when it is added.
 TABULATED_TUPLES = 100_000
 #: The largest result of a function in an expression that is called during search.
-CALL_RESULT = 2**31
+CALL_RESULT = 2**20 if IS_32_BIT else 2**31
 #: Numbers and sums stay below this, so that the core's 64 bits never overflow.
 NUMBER = 2**61
 QUEENS = 50_000_000

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from csplab._base import limits
 from csplab._base.arguments import brief, plain
-from csplab._base.errors import ModelError
+from csplab._base.errors import LimitError, ModelError
 from csplab._model import programs
 from csplab._model.expressions import Expression, Node, arithmetic, expression
 
@@ -136,6 +136,11 @@ def _logarithms(product: Expression, weight: Fraction) -> tuple[Expression, Scal
                 f"a product with floats takes only apply(...) factors that are never negative and "
                 f"have at most {limits.TABULATED_TUPLES:,} tuples, but it has `{node}`"
             )
+    if limits.IS_32_BIT:
+        raise LimitError(
+            "a 32-bit Python, such as a browser's, cannot optimize a product of floats to nine "
+            "digits; use a sum of apply(...) terms that each give round(math.log(factor), 5)"
+        )
     tables = [[math.log(r) if r else None for r in factor._arguments[0]] for factor in factors]
     reach = 1 + sum(max(abs(log or 0) for log in table) for table in tables)
     # One zero must outweigh all else.

@@ -112,7 +112,8 @@ class AppliedCall(Call):
             raise ModelError(
                 f"{self.title} returned {brief(result)} for {self._named(arguments)}. It is called "
                 f"during search, as it has over {limits.TABULATED_TUPLES:,} tuples or raises on "
-                "one, so it must return a bool or an int within 2**31"
+                "one, so it must return a bool or an int within "
+                f"2**{limits.CALL_RESULT.bit_length() - 1}"
             )
         return number
 

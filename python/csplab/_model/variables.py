@@ -82,7 +82,7 @@ class Variables:
                 stored = self._stored_values + domain.size
                 limits.check(stored, limits.STORED_VALUES, "values in all different lists")
                 self._stored_values = stored
-            limits.check(domain.size, sys.maxsize, "values on this platform")
+            limits.check(domain.size, sys.maxsize, "values for a 32-bit Python, as in a browser")
             self._stored[key] = domain
         return domain
 
