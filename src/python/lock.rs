@@ -1,6 +1,6 @@
 //! The lock of a state or an iterator: callers take turns, and nothing can deadlock.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::ops::{Deref, DerefMut};
 use std::sync::{Mutex, MutexGuard, TryLockError};
 use std::time::{Duration, Instant};
@@ -12,19 +12,24 @@ use super::bridge::ConflictError;
 /// The holder may itself be waiting for this thread, so waiting has an end.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-thread_local!(static HELD: Cell<usize> = const { Cell::new(0) });
+thread_local! {
+    /// The addresses of the locks that this thread holds. Pyodide's own locks never refuse.
+    static HELD: RefCell<Vec<usize>> = const { RefCell::new(Vec::new()) };
+}
 
-pub struct Claim<'a, T>(MutexGuard<'a, T>);
+pub struct Claim<'a, T>(MutexGuard<'a, T>, usize);
 
 pub fn claim<'a, T>(py: Python, lock: &'a Mutex<T>, what: &str) -> PyResult<Claim<'a, T>> {
-    let mut started = None;
+    let (address, mut started) = (std::ptr::from_ref(lock).addr(), None);
+    let (holds_it, holds_any) =
+        HELD.with_borrow(|held| (held.contains(&address), !held.is_empty()));
     let guard = loop {
-        match lock.try_lock() {
+        match if holds_it { Err(TryLockError::WouldBlock) } else { lock.try_lock() } {
             Ok(guard) => break guard,
             Err(TryLockError::Poisoned(poisoned)) => break poisoned.into_inner(),
             Err(TryLockError::WouldBlock) => {}
         }
-        if HELD.get() > 0 || started.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
+        if holds_any || started.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
             return Err(ConflictError::new_err(format!(
                 "this {what} is in use by another thread, or by the predicate that it is calling"
             )));
@@ -32,13 +37,13 @@ pub fn claim<'a, T>(py: Python, lock: &'a Mutex<T>, what: &str) -> PyResult<Clai
         py.detach(|| std::thread::sleep(Duration::from_micros(200)));
         py.check_signals()?;
     };
-    HELD.set(HELD.get() + 1);
-    Ok(Claim(guard))
+    HELD.with_borrow_mut(|held| held.push(address));
+    Ok(Claim(guard, address))
 }
 
 impl<T> Drop for Claim<'_, T> {
     fn drop(&mut self) {
-        HELD.set(HELD.get() - 1);
+        HELD.with_borrow_mut(|held| held.retain(|&address| address != self.1));
     }
 }
 

@@ -19,6 +19,7 @@ from csplab._core import Assignment
 from csplab._model import evaluation, programs
 from csplab._model.labels import Labels, whole_number
 from csplab._model.programs import Form, Step
+from csplab._model.release import release
 from csplab._model.spelling import spelled
 from csplab._model.variables import Variables
 
@@ -294,6 +295,9 @@ class Node(Expression):
     round, since it asks a subclass's reflected operator first."""
 
     __slots__ = ()
+
+    if sys.platform == "emscripten":
+        __del__ = release
 
 
 class Variable(Expression):

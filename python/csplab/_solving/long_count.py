@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 import time
 from collections.abc import Callable
 from functools import lru_cache
@@ -29,6 +30,11 @@ MIN_IN_FLIGHT, MAX_IN_FLIGHT = 8, 8192
 def count_queens(size: int, options: Options, executor: Executor | None, checkpoint: Any) -> int:
     if executor is not None and not callable(getattr(executor, "submit", None)):
         raise TypeError(f"executor must be a concurrent.futures.Executor, not {brief(executor)}")
+    if sys.platform == "emscripten":
+        from concurrent.futures import ThreadPoolExecutor
+
+        if isinstance(executor, ThreadPoolExecutor):  # A browser cannot start its threads.
+            executor = None
     ledger = Ledger(size, checkpoint)
     with progress_bar(options.progress) as report:
         if not ledger.gaps():

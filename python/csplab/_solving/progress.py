@@ -20,7 +20,7 @@ def _is_interactive() -> bool:
 
 def _stream() -> TextIO:
     """A notebook paints stderr pink, and the band stays when the bar on it is erased."""
-    is_notebooks = type(sys.stdout).__module__.startswith("ipykernel")
+    is_notebooks = type(sys.stdout).__module__.startswith(("ipykernel", "pyodide_kernel"))
     return sys.stdout if is_notebooks else sys.stderr
 
 

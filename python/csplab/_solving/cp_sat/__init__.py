@@ -3,6 +3,7 @@
 The translation shares nothing with the core's lowering, so each can test the other.
 """
 
+import sys
 from collections.abc import Callable
 
 from csplab._base.options import Options
@@ -34,6 +35,8 @@ def search(
 
 
 def _check_installed() -> None:
+    if sys.platform == "emscripten":
+        raise ImportError('OR-Tools does not run in a browser; leave out backend="cp-sat"')
     try:
         import ortools
     except ImportError as error:
