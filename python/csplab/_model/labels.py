@@ -49,9 +49,12 @@ class Numbering:
         own = None if type(label) is str else whole_number(label)
         if own is not None and abs(own) < limits.NUMBER:
             return own
-        number = self._invented.setdefault(label, limits.NUMBER + len(self._invented))
-        self._labels.setdefault(number, label)
-        return number
+        if (known := self._invented.get(label)) is not None:
+            return known
+        number = limits.NUMBER + len(self._labels)
+        while self._labels.setdefault(number, label) is not label:  # Another thread took it.
+            number += 1
+        return self._invented.setdefault(label, number)
 
     def label(self, number: int) -> Any:
         return self._labels.get(number, number)
