@@ -1,8 +1,10 @@
 """Minimizing and maximizing, against brute force and published optima."""
 
 import math
+import operator
 import pickle
 import random
+from functools import reduce
 from itertools import combinations, pairwise, permutations, product
 
 import pytest
@@ -23,6 +25,7 @@ from csplab import (
 )
 from csplab.testing import check_trace
 from expression_twins import value_or_none
+from helpers import needs_64_bits
 from test_expressions import random_models
 from test_interrupts import interrupt
 
@@ -103,6 +106,7 @@ def test_a_tour_and_its_route():
 
 
 @pytest.mark.parametrize("seed", range(40))
+@needs_64_bits
 def test_float_weights_and_weighted_factors(seed):
     rng, problem = random.Random(seed), Problem()
     xs = problem.vars(range(4), range(3))
@@ -118,10 +122,14 @@ def test_float_weights_and_weighted_factors(seed):
             call(lambda *k, table=table: table[k], xs[a], xs[b]) for (a, b), table in tables.items()
         ]
 
+    def added(terms):
+        """From Python 3.12 on, `sum` rounds plain floats differently from `+`."""
+        return reduce(operator.add, terms)
+
     for goal in (
         lambda xs, call: math.prod(factors(xs, call)),
-        lambda xs, call: sum(factors(xs, call)) - 0.5 * (xs[0] < xs[1]),
-        lambda xs, call: sum(w * x for w, x in zip(weights, xs)) + 0.25,
+        lambda xs, call: added(factors(xs, call)) - 0.5 * (xs[0] < xs[1]),
+        lambda xs, call: added(w * x for w, x in zip(weights, xs)) + 0.25,
     ):
         values = {row: goal(row, lambda f, *k: f(*k)) for row in product(range(3), repeat=4)}
         for optimize, pick in ((problem.minimize, min), (problem.maximize, max)):
@@ -138,6 +146,7 @@ def test_soft_constraints_and_no_solution():
     assert (Queens(3).minimize(Queens(3).variables[0]), problem.count()) == (None, 27)
 
 
+@needs_64_bits
 def test_vast_domains_are_bisected():
     problem = Problem()
     x, y = problem.vars("xy", range(10**12))
@@ -202,6 +211,7 @@ def test_a_senseless_objective_is_refused(goal, words):
         problem.minimize(goal(problem.var("x", range(3)), problem.var("word", "ab")))
 
 
+@needs_64_bits
 def test_a_tour_over_float_distances():
     rng = random.Random(1)
     places = [(rng.random(), rng.random()) for _ in range(6)]
