@@ -4,17 +4,21 @@ BIN := $(CURDIR)/.venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 export VIRTUAL_ENV := $(CURDIR)/.venv
 export PYO3_PYTHON := $(BIN)/python
 
-.PHONY: run test test-slow test-browser test-install lint lint-js wheel bench build
+.PHONY: run test test-core test-slow test-browser test-install lint lint-core lint-js lint-workflows
+.PHONY: wheel bench build wasm-wheel site test-site test-wasm test-wasm-core test-windows test-arm
+.PHONY: test-arm-core test-free-threaded
 
 run: build
 	"$(BIN)/python" -m csplab lab
 
-test: build .venv/group-test
-	cargo test --locked --lib
+test: test-core build .venv/group-test
 	"$(BIN)/python" -m pytest --numprocesses auto
 
+test-core:
+	cargo test --locked --lib
+
 test-slow: build .venv/group-test
-	"$(BIN)/python" -m pytest -m slow --numprocesses auto
+	"$(BIN)/python" -m pytest -m "slow and not site" --numprocesses auto
 
 test-browser: build .venv/group-browser
 	"$(BIN)/python" -m pytest -m browser
@@ -22,18 +26,23 @@ test-browser: build .venv/group-browser
 test-install: wheel .venv/group-test
 	"$(BIN)/python" -m pytest -m install --numprocesses auto
 
-lint: build .venv/group-lint
-	cargo fmt --check
-	cargo clippy --locked --all-targets --all-features -- -D warnings
+lint: lint-core build .venv/group-lint
 	"$(BIN)/ruff" format --check
 	"$(BIN)/ruff" check
 	"$(BIN)/lint-imports" --no-cache
 	"$(BIN)/mypy"
 	"$(BIN)/python" -m mypy.stubtest csplab._core
 
+lint-core: .venv/ready
+	cargo fmt --check
+	cargo clippy --locked --all-targets --all-features -- -D warnings
+
 # Needs Node.js.
 lint-js:
-	npx --yes oxlint@1 --deny-warnings -D correctness -D suspicious python/csplab/widgets
+	npx --yes oxlint@1 --deny-warnings -D correctness -D suspicious python/csplab/widgets platforms
+
+lint-workflows:
+	platforms/lint.sh
 
 # On Linux, zig links against an old glibc, so that the wheel runs on any distribution.
 wheel: .venv/group-wheel
@@ -49,9 +58,40 @@ bench: wheel .venv/group-bench
 build: .venv/ready
 	"$(BIN)/maturin" develop --release --locked
 
+# Other platforms. Their scripts fetch toolchains into ~/.cache/csplab, or CSPLAB_CACHE.
+# ARGS goes to pytest or, for a core, to the Rust tests.
+
+wasm-wheel: .venv/ready
+	platforms/wasm.sh wheel
+
+site: wasm-wheel .venv/group-site
+	platforms/wasm.sh site
+
+test-site: site build .venv/group-browser
+	"$(BIN)/python" -m pytest -m "site and not slow" tests/test_site.py $(ARGS)
+
+test-wasm: wasm-wheel
+	platforms/wasm.sh test $(ARGS)
+
+test-wasm-core:
+	platforms/wasm.sh test-core $(ARGS)
+
+test-windows: .venv/ready
+	platforms/windows.sh $(ARGS)
+
+test-arm: .venv/ready
+	platforms/arm.sh test-core
+	platforms/arm.sh test $(ARGS)
+
+test-arm-core:
+	platforms/arm.sh test-core $(ARGS)
+
+test-free-threaded: .venv/ready
+	platforms/free-threaded.sh $(ARGS)
+
 .venv/ready:
 	$(PYTHON) -m venv .venv
-	"$(BIN)/python" -m pip install --quiet "pip>=25.1" "maturin>=1.9.4,<2"
+	"$(BIN)/python" -m pip install --quiet "pip>=25.1" "maturin>=1.16,<2"
 	touch $@
 
 .venv/group-%: pyproject.toml .venv/ready

@@ -1,4 +1,6 @@
 import os
+import re
+import sys
 from pathlib import Path
 
 import pytest
@@ -35,3 +37,34 @@ def public_data():
     if not folder.is_dir():
         pytest.skip("the public data files are absent")
     return folder
+
+
+#: How a test fails when it needs a package outside the `portable` group, or more than Pyodide has.
+LACKS = ["No module named '(numpy|pandas|distributed|nbclient|nbformat|ortools)'", "needs OR-Tools"]
+if sys.platform == "emscripten":
+    LACKS += ["OR-Tools does not run", "not support processes", "lacks multiprocessing"]
+    LACKS += ["can't start new thread"]
+
+
+def _skip_for_a_lack(report, failure):
+    """Only where CSPLAB_PORTABLE says that the platform cannot have it all."""
+    lack = report.failed and re.search("|".join(LACKS), failure)
+    if lack and os.environ.get("CSPLAB_PORTABLE"):
+        report.outcome, report.longrepr = "skipped", (report.fspath, 0, lack[0])
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(call):
+    return _skip_for_a_lack((yield), str(call.excinfo and call.excinfo.value))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    report = yield
+    return _skip_for_a_lack(report, report.longreprtext)
+
+
+def pytest_timeout_set_timer():
+    """Pyodide has neither signals nor threads to time a test with."""
+    return sys.platform == "emscripten" or None

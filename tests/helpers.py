@@ -12,8 +12,13 @@ ROOT = Path(__file__).parents[1]
 #: OEIS A000170, from n = 0.
 QUEENS = [1, 1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14200, 73712, 365596, 2279184, 14772512]
 QUEENS += [95815104, 666090624]
+#: The size of a vast range: a trillion or, with 32 bits, about the most that they can hold.
+VAST = min(10**12, sys.maxsize - 3)
 
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or fork")
+posix_only = pytest.mark.skipif(
+    sys.platform in ("win32", "emscripten"), reason="needs POSIX signals or fork"
+)
+needs_64_bits = pytest.mark.skipif(sys.maxsize < 2**32, reason="32 bits cannot hold its sizes")
 
 #: The ways that one text is saved.
 SAVINGS = {

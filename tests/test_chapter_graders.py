@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import partial
 from itertools import product
 
-import numpy as np
 import pytest
 from csplab import GraphColoring, LimitError, ModelError, Problem, Queens, Sudoku
 from csplab.testing import (
@@ -21,7 +20,7 @@ from csplab.testing import (
     check_variable_order,
     exercise,
 )
-from helpers import failure, problem_with
+from helpers import VAST, failure, problem_with
 
 
 def chain():
@@ -100,6 +99,8 @@ def revise_once(domains, x, y, csp):
 @every_problem
 @pytest.mark.slow
 def test_right_revise_passes(problem):
+    import numpy as np
+
     for style in (revise, revise_silently, revise_and_list, revise_or_give_up):
         check_revise(style, problem)
     check_revise(lambda d, x, y, csp: np.bool_(revise(d, x, y, csp)), problem, assigned="value")
@@ -285,6 +286,8 @@ def test_any_tie_is_a_right_repair(name):
 
 
 def test_a_repair_needs_neither_csp_nor_domains():
+    import numpy as np
+
     def repair(board, column):
         def attacks(row):
             return sum(
@@ -342,7 +345,7 @@ def test_a_failure_can_be_repeated():
 
 
 @pytest.mark.parametrize(
-    "problem", [problem_with("ab", range(10**12)), Queens(10**7)], ids=["range", "queens"]
+    "problem", [problem_with("ab", range(VAST)), Queens(10**7)], ids=["range", "queens"]
 )
 def test_a_vast_domain_is_refused(problem):
     for check in (*CHECKS, check_pruning, check_variable_order, check_value_order):

@@ -27,7 +27,7 @@ from csplab import (
     regular,
 )
 from expression_twins import Twins, fits, is_circuit, value_or_none
-from helpers import posix_only, run_python
+from helpers import needs_64_bits, posix_only, run_python
 from middle_models import FAMILIES, model
 
 CP_SAT = {"backend": "cp-sat", "threads": 1}
@@ -184,6 +184,7 @@ def test_an_empty_domain_has_no_solution():
     assert p.solve(**CP_SAT) is None
 
 
+@needs_64_bits
 def test_vast_ranges_are_not_listed():
     p = Problem()
     x, y = p.var("x", range(10**15)), p.var("y", range(10**17, 0, -7))
@@ -211,6 +212,7 @@ def test_large_optima_are_exact():
 
 
 @pytest.mark.parametrize("seed", range(5))
+@needs_64_bits
 def test_weighted_problems(seed):
     rng, p = random.Random(seed), Problem()
     xs = p.vars(range(4), "abc")
@@ -248,6 +250,7 @@ def test_a_function_that_raises_does_so_only_where_it_matters():
             p.solve(**CP_SAT)
 
 
+@needs_64_bits
 def test_what_cp_sat_cannot_hold_is_refused():
     p = Problem()
     xs = p.vars(range(20), range(2**60))

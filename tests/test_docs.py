@@ -57,6 +57,8 @@ def test_a_pages_examples_run_and_its_links_lead_somewhere(page, capsys):
     def blocks(language):
         return re.findall(f"```{language}\n(.*?)```", text, re.DOTALL)
 
+    if limits.IS_32_BIT and page.name == "limits.md":
+        pytest.skip("its example is a range that 32 bits cannot hold")
     run_examples("\n".join(blocks("pycon")), page.name, {})
     for code in blocks("python"):
         exec(code, {})

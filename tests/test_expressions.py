@@ -7,7 +7,6 @@ import pickle
 import random
 from itertools import pairwise
 
-import numpy as np
 import pytest
 from csplab import (
     LimitError,
@@ -28,6 +27,7 @@ from csplab import (
     regular,
 )
 from expression_twins import Twins, value_or_none
+from helpers import needs_64_bits
 
 #: For a long run, multiply the seeds: CSPLAB_SEEDS=100 pytest tests/test_expressions.py
 SEEDS = int(os.environ.get("CSPLAB_SEEDS", "1"))
@@ -228,6 +228,8 @@ def test_variables_go_on_working_with_copies_and_pickles():
 
 
 def test_numpy_arrays_of_variables():
+    import numpy as np
+
     problem = Problem()
     grid = np.array(problem.vars(range(9), range(1, 10))).reshape(3, 3)
     lines = [*grid, *grid.T, grid.diagonal(), np.fliplr(grid).diagonal()]
@@ -269,6 +271,7 @@ def test_long_sums_and_deep_nesting():
     assert len(str(twin)) < 2000
 
 
+@needs_64_bits
 def test_vast_ranges():
     problem = Problem()
     x, y = problem.vars("xy", range(10**12))

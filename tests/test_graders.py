@@ -3,7 +3,6 @@
 import re
 from itertools import cycle
 
-import numpy as np
 import pytest
 from csplab import GraphColoring, ModelError, Queens, Sudoku
 from csplab.testing import check_pruning, check_solutions, check_value_order, check_variable_order
@@ -47,6 +46,8 @@ def from_scratch(domains, column, row, assignment):
 
 
 def with_numpy(domains, column, row):
+    import numpy as np
+
     arrays = {c: np.array(rows, int) for c, rows in domains.items() if c != column}
     return {c: a[(a != row) & (abs(a - row) != abs(c - column))] for c, a in arrays.items()}
 
@@ -280,6 +281,8 @@ def test_wrong_solutions(solutions, words):
 
 
 def test_right_solutions():
+    import numpy as np
+
     check_solutions(np.array(BOARDS[::-1]), QUEENS)
     check_solutions([], Queens(3))
     check_solutions([{"b": 0, "a": 0}], problem_with("ab", [0]))

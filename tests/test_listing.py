@@ -8,7 +8,7 @@ from itertools import combinations, product
 import chapter
 import pytest
 from csplab import Checkerboard, GraphColoring, ModelError, Problem, Queens, Sudoku
-from helpers import problem_with
+from helpers import needs_64_bits, problem_with
 from random_problems import assorted
 
 ADDERS = {
@@ -73,6 +73,7 @@ def test_the_textbooks_constraints():
     assert [len(unit.variables) for unit in Sudoku("." * 81).constraints] == [9] * 27
 
 
+@needs_64_bits
 def test_the_pairs_of_a_million_queens_are_lazy():
     n = 10**6
     pairs = Queens(n).constraints

@@ -1,5 +1,6 @@
 """Counts over threads, executors and a real Dask cluster, with checkpoints and progress."""
 
+import errno
 import itertools
 import json
 import os
@@ -164,7 +165,7 @@ def test_a_count_resumes_after_kill_and_time_outs(tmp_path, n):
 def test_a_checkpoint_that_is_open_elsewhere_costs_no_count(tmp_path, monkeypatch, refusals):
     def replace_as_windows_does(*paths):
         if next(calls) in refusals:
-            raise PermissionError(13, "Access is denied")
+            raise PermissionError(errno.EACCES, "Access is denied")
         replace(*paths)
 
     path, calls, replace = tmp_path / "count.json", itertools.count(), os.replace

@@ -9,7 +9,7 @@ import csplab
 import pytest
 from csplab import Checkerboard, GraphColoring, Problem, Queens, Sudoku
 from csplab.testing import check_trace, exercise, lab_trace
-from helpers import ROOT, problem_with
+from helpers import ROOT, needs_64_bits, problem_with
 
 STORED = ROOT / "tests" / "stored"
 WAYS = [copy.copy, copy.deepcopy, lambda thing: pickle.loads(pickle.dumps(thing))]
@@ -101,6 +101,7 @@ def models_and_runs():
     ]
 
 
+@needs_64_bits
 def test_stored_models_and_runs_load():
     stored = pickle.loads((STORED / "models-v2.pickle").read_bytes())
     fresh = models_and_runs()
@@ -109,6 +110,7 @@ def test_stored_models_and_runs_load():
     assert stored[2][stored[1]] == fresh[2][fresh[1]]
 
 
+@needs_64_bits
 def test_pickles_name_nothing_that_may_move():
     data = pickle.dumps([*map(things, problems()), models_and_runs()], protocol=2)
     named = {

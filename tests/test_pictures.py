@@ -9,7 +9,7 @@ import pytest
 from csplab import Checkerboard, GraphColoring, Problem, Queens, Sudoku, compare, gallery
 from csplab._show import marks, svg
 from drawings import kenken, timetable, words
-from helpers import problem_with
+from helpers import needs_64_bits, problem_with
 
 HOSTILE = '</text></svg><script>alert(1)</script>&"{x}\0'
 DRAWING_TAGS = {"svg", "g", "title", "rect", "circle", "path", "text"}
@@ -120,6 +120,7 @@ def test_odd_problems_draw(seed):
         check(problem.tree_trace())
 
 
+@needs_64_bits
 def test_huge_domains():
     problem = problem_with("xyz", range(10**12))
     problem.add_linear({"x": 1, "y": -1}, ">=", 10**11)

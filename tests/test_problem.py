@@ -4,7 +4,6 @@ import warnings
 from fractions import Fraction
 from itertools import product
 
-import numpy as np
 import pytest
 from csplab import Checkerboard, GraphColoring, LimitError, ModelError, Problem, Queens, Sudoku
 from helpers import problem_with, run_python
@@ -240,6 +239,8 @@ def test_strings_are_their_characters_and_order_is_kept():
 
 
 def test_numpy_goes_wherever_python_does():
+    import numpy as np
+
     problem = problem_with(np.arange(3), np.arange(3))
     problem.add_constraint(lambda a, b: np.bool_(a < b), np.array([0, 1]))
     problem.add_linear({np.int64(2): np.int8(2)}, "<=", np.int64(2))
@@ -263,6 +264,8 @@ def test_importing_loads_no_optional_or_slow_package():
 
 
 def test_values_may_be_a_list_of_arrays():
+    import numpy as np
+
     assert problem_with("a", [np.array([1, 2]), np.array([3, 4])]).domains == {
         "a": [(1, 2), (3, 4)]
     }

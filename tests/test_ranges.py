@@ -5,9 +5,9 @@ import pickle
 import pytest
 from csplab import LimitError
 from csplab._base.options import INFERENCES
-from helpers import problem_with
+from helpers import VAST, problem_with
 
-N = 10**12
+N = VAST
 #: Each with its first solution.
 CONSTRAINTS = {
     "different": (lambda p: p.add_all_different("xy"), [0, 1]),

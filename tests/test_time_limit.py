@@ -62,6 +62,8 @@ def function_of(body):
 @pytest.mark.filterwarnings("ignore::SyntaxWarning")
 @pytest.mark.parametrize("body", ENDLESS.values(), ids=ENDLESS)
 def test_endless_code_is_stopped(body):
+    if sys.platform == "emscripten" and body is ENDLESS["cached recursion"]:
+        pytest.skip("endless recursion through C kills Pyodide, with or without csplab")
     before = sys.gettrace()
     assert "that never ends" in failure(run_limited, function_of(body), time_limit=0.05)
     assert sys.gettrace() is before

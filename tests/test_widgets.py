@@ -7,7 +7,7 @@ import pytest
 from csplab import Checkerboard, GraphColoring, Queens
 from csplab.widgets import Board, Player
 from drawings import timetable
-from helpers import problem_with, run_python
+from helpers import VAST, problem_with, run_python
 
 
 def send(widget, **request):
@@ -98,11 +98,11 @@ def test_a_menu_has_every_move_or_says_that_it_has_not():
     frame = Board(problem_with("ab", range(100)))._frame
     assert (len(frame["menu"]), frame["has_all_moves"]) == (200, True)
     assert len({words for _, words in Board(timetable())._frame["menu"]}) == 4 * 3 - 1
-    board = Board(problem_with(["a", (1, 2)], range(10**12)))
+    board = Board(problem_with(["a", (1, 2)], range(VAST)))
     assert "first moves" in board._frame["menu_title"]
     assert {move.split()[0] for move, _ in board._frame["menu"]} == {"0", "1"}
-    send(board, action="type", text="(1,2)= 999999999999")
-    assert board.state.assignment == {(1, 2): 10**12 - 1}
+    send(board, action="type", text=f"(1,2)= {VAST - 1}")
+    assert board.state.assignment == {(1, 2): VAST - 1}
     for text, words in [("a", "variable = value"), ("b = 1", "no variable"), ("a = [", "no value")]:
         assert words in send(board, action="type", text=text)["sentence"]
     board = Board(Queens(80), time_limit=0.01)
