@@ -10,6 +10,10 @@ on:
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash
+
 jobs:
   wheel:
     strategy:
@@ -22,28 +26,95 @@ jobs:
           - { runner: macos-15, python: "3.13" }
           - { runner: windows-2025, python: "3.11" }
           - { runner: windows-11-arm, python: "3.13" }
+          # An abi3 wheel does not serve a free-threaded Python.
+          - { runner: ubuntu-24.04, python: "3.14t" }
+          - { runner: ubuntu-24.04-arm, python: "3.14t" }
+          - { runner: macos-15, python: "3.14t" }
+          - { runner: windows-2025, python: "3.14t" }
     runs-on: ${{ matrix.runner }}
-    defaults:
-      run:
-        shell: bash
+    env:
+      # Not every package that the tests use has a wheel for these.
+      PORTABLE: ${{ matrix.python == '3.14t' || matrix.runner == 'windows-11-arm' }}
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
       - name: Test the core
-        run: cargo test --locked
+        run: cargo test --locked --lib
       - uses: PyO3/maturin-action@v1
         with:
-          args: --release --locked --out dist
+          # On Linux it builds in a container, which has Pythons of its own.
+          args: >-
+            --release --locked --out dist
+            --interpreter ${{ runner.os == 'Linux' && format('python{0}', matrix.python) || 'python' }}
           manylinux: "2014"
       - name: Test the wheel
         run: |
           python -m pip install --upgrade pip
-          python -m pip install --group test dist/*.whl
+          if "$PORTABLE"; then
+            python -m pip install --group portable numpy pandas pytest-xdist dist/*.whl
+            export CSPLAB_PORTABLE=1
+          else
+            python -m pip install --group test dist/*.whl
+          fi
           csplab lab
-          python -m pytest -m "not browser and not install"
-      - uses: actions/upload-artifact@v4
+          python -m pytest --numprocesses auto -m "not browser and not install and not site"
+      - uses: actions/upload-artifact@v7
         with:
-          name: wheel-${{ matrix.runner }}
+          name: dist-${{ matrix.runner }}-${{ matrix.python }}
           path: dist/*.whl
+
+  pyodide:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.13"
+      - uses: mamba-org/setup-micromamba@v3
+      - run: make test-wasm-core
+      - run: make test-wasm ARGS=tests
+      - uses: actions/upload-artifact@v7
+        with:
+          name: dist-pyodide
+          path: target/wasm/dist/*.whl
+
+  sdist:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.13"
+      - uses: PyO3/maturin-action@v1
+        with:
+          command: sdist
+          args: --out dist
+      - name: Install from it
+        run: |
+          python -m pip install dist/*.tar.gz
+          csplab lab
+      - name: Compare the tag with the version
+        if: github.ref_type == 'tag'
+        run: test -f "dist/csplab-${GITHUB_REF_NAME#v}.tar.gz"
+      - uses: actions/upload-artifact@v7
+        with:
+          name: dist-source
+          path: dist/*.tar.gz
+
+  # PyPI must know this workflow and its environment as a trusted publisher.
+  publish:
+    if: github.event_name == 'push' && github.ref_type == 'tag'
+    needs: [wheel, pyodide, sdist]
+    runs-on: ubuntu-24.04
+    environment: pypi
+    permissions:
+      id-token: write
+    steps:
+      - uses: actions/download-artifact@v8
+        with:
+          pattern: dist-*
+          merge-multiple: true
+          path: dist
+      - uses: pypa/gh-action-pypi-publish@release/v1
