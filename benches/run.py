@@ -12,13 +12,13 @@ from pathlib import Path
 import contest
 import families
 import models
+import vectors
 from csplab import Queens
-from measure import Contender, best_times, output_of, race, summary, timed
+from csplab._core import QueensCounter
+from measure import Contender, output_of, race, summary, timed
 
 HERE = Path(__file__).parent
 BUILD = HERE.parent / "target"
-#: What Kluev's counter was once measured at, in units of plain backtracking at n = 15.
-KLUEV_IN_YARDSTICKS = {16: 0.22, 17: 2.6, 18: 6.3}
 
 
 def printed_count(command: list[str]) -> Contender:
@@ -38,20 +38,11 @@ def queens(options: argparse.Namespace) -> None:
         counter(16),
         {"plain backtracking": printed_count([plain, "16"])},
     )
-    ratios = []
-    [unit] = [0.0] if options.kluev else best_times([printed_count([plain, "15"])])
-    for n, yardsticks in KLUEV_IN_YARDSTICKS.items():
-        if options.kluev:
-            peer = printed_count(shlex.split(options.kluev.format(n=n)))
-            ratios.append(race(f"count {n} queens", counter(n), {"Kluev": peer}))
-        else:
-            [own] = best_times([counter(n)])
-            ratios.append(yardsticks * unit / own)
-            print(
-                f"count {n} queens: {own:.4f} s, an estimated {ratios[-1]:.1f}x "
-                "Kluev's (by the yardstick)"
-            )
-    summary(ratios, "2x, none under 1.5x")
+    for n in (16, 17, 18):
+        command = options.kluev and shlex.split(options.kluev.format(n=n))
+        peers = {"Kluev": printed_count(command)} if command else {}
+        vectors.compare(n, peers, options.instructions)
+    print("  (target: 4x Kluev's at each size)")
     race("18 on two threads (target: 1.7x)", counter(18, 2), {"one thread": counter(18)})
 
 
@@ -168,6 +159,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suites", nargs="*", help=f"any of {', '.join(names)}; all by default")
     parser.add_argument("--kluev", metavar="COMMAND", help="counts {n} queens on one thread")
+    here = QueensCounter.instructions()
+    parser.add_argument("--instructions", nargs="+", choices=here, default=here, help="for queens")
     versus = parser.add_argument_group(f"in {', '.join(families.GROUPS)}")
     versus.add_argument("--only", default="", metavar="SUBSTRING", help="of the problems' names")
     versus.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3], help="default: 1 2 3")
@@ -182,6 +175,7 @@ if __name__ == "__main__":
         if not chosen:
             parser.error(f"no problem of those suites has {arguments.only!r} in its name")
     BUILD.mkdir(exist_ok=True)
+    print(f"on {vectors.processor()}")
     played = {}
     for name in chosen:
         print(f"\n== {name}", flush=True)

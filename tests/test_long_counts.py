@@ -12,10 +12,12 @@ import time
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import nullcontext
 from multiprocessing import get_context
+from pathlib import Path
 
 import pytest
 from csplab import FormatError, LimitError, ModelError, Queens
 from csplab._cli import main
+from csplab._core import QueensCounter
 from csplab._solving import checkpoint, progress
 from helpers import QUEENS, ROOT, posix_only, queens_through_problem, run_python
 
@@ -187,9 +189,24 @@ def test_a_deep_checkpoint_is_never_parsed(write, monkeypatch, text):
 
 
 @pytest.mark.parametrize("n", [15, 16])
-def test_a_stored_checkpoint_resumes(tmp_path, n):
-    path = shutil.copy(ROOT / "tests" / "stored" / f"checkpoint-v1-{n}.json", tmp_path)
-    assert Queens(n).count(checkpoint=path) == QUEENS[n]
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("has_executor", [False, True])
+def test_a_stored_checkpoint_resumes(tmp_path, n, version, has_executor):
+    path = shutil.copy(ROOT / "tests" / "stored" / f"checkpoint-v{version}-{n}.json", tmp_path)
+    with ThreadPoolExecutor(1) as pool:
+        assert Queens(n).count(checkpoint=path, executor=pool if has_executor else None) == QUEENS[n]
+    # Parts that are counted one way must never be joined by parts counted the other.
+    assert json.loads(Path(path).read_text())["version"] == version
+
+
+@pytest.mark.parametrize("instructions", QueensCounter.instructions())
+def test_each_instruction_set_counts_each_part_alike(instructions):
+    for n in (12, 13):
+        own, portable = (QueensCounter(n, True, None, it) for it in (instructions, "portable"))
+        spans = list(itertools.pairwise([*range(0, QueensCounter.parts(n), 97), QueensCounter.parts(n)]))
+        counts = [own.count(span, 1, None, None) for span in spans]
+        assert counts == [portable.count(span, 1, None, None) for span in spans]
+        assert sum(counts) == QUEENS[n]
 
 
 @pytest.mark.parametrize(
@@ -200,7 +217,7 @@ def test_a_stored_checkpoint_resumes(tmp_path, n):
         (lambda text: text[:-9], 8, "damaged"),
         (lambda text: "", 8, "damaged"),
         (lambda text: "[" * 100_000, 8, "damaged"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), 8, "newer"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), 8, "newer"),
     ],
 )
 def test_a_wrong_checkpoint_is_refused_and_left_alone(tmp_path, damage, n, words):

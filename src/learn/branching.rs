@@ -3,6 +3,8 @@
 use super::engine::{Lit, Trail, View};
 
 const ABSENT: u32 = u32::MAX;
+/// After each conflict, the earlier ones count for this much of what they did.
+const DECAY: f64 = 0.95;
 /// A range wider than this is halved after a conflict, so that no search crawls through it.
 const WIDE: i64 = 16;
 
@@ -102,8 +104,8 @@ impl Branching {
         self.put(var, place);
     }
 
-    /// Notes the literals of a conflict. Earlier conflicts then count for `decay` times as much.
-    pub fn bump(&mut self, lits: &[Lit], decay: f64) {
+    /// Notes the literals of a conflict.
+    pub fn bump(&mut self, lits: &[Lit]) {
         for &lit in lits {
             let own = &mut self.variables[lit.view.var()];
             (own.pivot, own.is_troubled) =
@@ -115,7 +117,7 @@ impl Branching {
                 }
             }
         }
-        self.increment /= decay;
+        self.increment /= DECAY;
         if self.increment > 1e100 {
             self.increment *= 1e-100;
             self.variables.iter_mut().filter(|it| !it.follows).for_each(|it| it.activity *= 1e-100);

@@ -13,4 +13,4 @@ mod search;
 mod tests;
 mod turns;
 
-pub use search::{Learner, Outcome, knob};
+pub use search::{Learner, Outcome};

@@ -13,22 +13,13 @@ use crate::base::work::{Halt, Result, Work};
 use crate::domain::{Propagated, Stop, Value, Var};
 use crate::model::Model;
 
-pub fn knob(name: &'static str, default: f64) -> f64 {
-    thread_local!(static SEEN: std::cell::RefCell<rustc_hash::FxHashMap<&'static str, f64>> = Default::default());
-    SEEN.with_borrow_mut(|seen| {
-        *seen.entry(name).or_insert_with(|| {
-            std::env::var(name).ok().and_then(|it| it.parse().ok()).unwrap_or(default)
-        })
-    })
-}
-
 /// Runs between restarts have this many conflicts, times Luby's sequence.
 const RUN: u64 = 100;
 const NEAR_RUN: u64 = 50;
 /// A solution that took fewer conflicts than this came easily.
 const EASY: u64 = 16;
 /// The conflicts between reductions of the learned clauses, which grow slowly.
-const REDUCTION: u64 = 2000;
+const REDUCTION: u64 = 1000;
 
 pub enum Outcome {
     /// A value for each declared variable.
@@ -85,7 +76,7 @@ impl Learner {
         let Encoding { engine, variables, rows, mut followers, objective } = encoding;
         let trail = &engine.trail;
         let cheap_ends = objective.map_or(Vec::new(), |it| rows.cheap_ends(it.view, trail));
-        let mut order = if knob("CHEAP", 1.0) > 0.0 { cheap_ends.clone() } else { Vec::new() };
+        let mut order = cheap_ends.clone();
         variables[..model.declared_variables()]
             .iter()
             .for_each(|variable| order.extend(variable.first_tries(trail)));
@@ -94,17 +85,10 @@ impl Learner {
         }
         followers.splice(0..0, objective.map(|it| it.view));
         work.spend(32 * trail.variables())?;
-        if knob("TRACE", 0.0) > 0.0 {
-            eprintln!("encoded {} vars at {}", trail.variables(), work.spent());
-        }
         Ok(Some(Self {
             branching: Branching::new(trail, &order, &followers),
             phases: Phases::new(&cheap_ends, trail),
-            turns: if objective.is_some() {
-                Turns::new(knob("LP", 1.0), 0.0)
-            } else {
-                Turns::new(0.25, 64.0 * rows.size() as f64)
-            },
+            turns: objective.map_or(Turns::to_satisfy(rows.size()), |_| Turns::to_optimize()),
             model,
             engine,
             variables,
@@ -118,7 +102,7 @@ impl Learner {
             runs: 1,
             reductions: 0,
             next_restart: RUN,
-            next_reduction: knob("RED", 2000.0) as u64,
+            next_reduction: REDUCTION,
             last_found: 0,
             gain: 1,
         }))
@@ -179,9 +163,6 @@ impl Learner {
                 return self.keep_solution().map(Outcome::Found);
             }
         }
-        if knob("TRACE", 0.0) > 0.0 {
-            eprintln!("refuted after {} conflicts at {}", self.conflicts, work.spent());
-        }
         Ok(Outcome::Refuted)
     }
 
@@ -211,13 +192,11 @@ impl Learner {
     fn propagate(&mut self, work: &mut Work) -> Propagated {
         self.engine.propagate(work)?;
         let (bound, left) = (self.bound(), self.turn_left());
-        let (Way::Relaxed, Some(relaxation), 1..) =
-            (self.turns.way, &mut self.relaxation, left)
+        let (Way::Relaxed, Some(relaxation), 1..) = (self.turns.way, &mut self.relaxation, left)
         else {
             return Ok(());
         };
-        let outcome =
-            relaxation.propagate(&mut self.engine, work.spent() + left as u64, work);
+        let outcome = relaxation.propagate(&mut self.engine, work.spent() + left as u64, work);
         let outcome = outcome.and_then(|()| self.engine.propagate(work));
         self.turns.tally.by_relaxation += u64::from(outcome.is_err());
         self.turns.tally.has_raised_bound |= self.bound() > bound;
@@ -233,7 +212,7 @@ impl Learner {
         self.turns.tally.conflicts += 1;
         let undone = self.engine.trail.events.len() - self.engine.trail.end_of(lesson.level);
         self.phases.note_conflict(&self.engine.trail);
-        self.branching.bump(&self.analysis.involved, knob("DECAY", 0.95));
+        self.branching.bump(&self.analysis.involved);
         self.backtrack(lesson.level);
         self.engine.assert_clause(&self.analysis.clause, lesson.glue);
         if self.engine.clauses.learned_lits > MAX_LEARNED {
@@ -248,8 +227,7 @@ impl Learner {
         self.backtrack(0);
         if self.conflicts >= self.next_reduction {
             self.reductions += 1;
-            let reduction = knob("RED", REDUCTION as f64) as u64;
-            self.next_reduction = self.conflicts + reduction + reduction / 20 * self.reductions;
+            self.next_reduction = self.conflicts + REDUCTION + REDUCTION / 10 * self.reductions;
             work.spend(4 * self.engine.clauses.reduce(&self.engine.trail))?;
         }
         if self.turns.way == Way::Near {
@@ -277,17 +255,6 @@ impl Learner {
     }
 
     fn next_turn(&mut self, work: &mut Work) -> Result<()> {
-        if knob("TRACE", 0.0) > 1.0 {
-            eprintln!(
-                "{:?} {:?} bound {:?} conflicts {} at {} {}",
-                self.turns.way,
-                self.turns.tally,
-                self.bound(),
-                self.conflicts,
-                work.spent(),
-                self.relaxed().map_or(String::new(), |it| it.stats())
-            );
-        }
         self.turns.advance(|way| match way {
             Way::Relaxed => self.rows.is_some() || self.relaxation.is_some(),
             _ => self.phases.has_best(),
@@ -323,14 +290,6 @@ impl Learner {
 
     fn keep_solution(&mut self) -> Result<Vec<Value>> {
         let trail = &self.engine.trail;
-        if knob("TRACE", 0.0) > 0.0 {
-            eprintln!(
-                "found {:?} by {:?} after {} conflicts",
-                self.objective.map(|it| trail.min(it)),
-                self.turns.way,
-                self.conflicts
-            );
-        }
         let is_easy =
             self.conflicts < std::mem::replace(&mut self.last_found, self.conflicts) + EASY;
         let gap = self.objective.map_or(0, |it| trail.low(it.view) - trail.floor(it.view));

@@ -10,7 +10,9 @@ use super::{Learner, Outcome};
 use crate::base::random::Random;
 use crate::base::work::Work;
 use crate::constraints::harness::{Arbitrary, every_tuple};
-use crate::constraints::{AnyRule, Constraint, Linear, Reified};
+use crate::constraints::{AnyRule, Constraint, Linear, Reified, Table};
+use crate::enumerate;
+use crate::search::Stats;
 use crate::domain::{Stop, Value, Values, Var};
 use crate::model::Model;
 use crate::model::samples::{brute_force, random_model};
@@ -301,4 +303,41 @@ fn the_learner_alone_finds_the_optimum_though_it_is_paused_all_the_time() {
         }
         assert_eq!(best, solutions.iter().map(worth).min(), "seed {seed}");
     }
+}
+
+/// Forbidden triples near the density at which solutions run out.
+fn tight_model(random: &mut Random, work: &mut Work) -> Model {
+    let (mut model, variables) = (Model::default(), 24);
+    (0..variables).for_each(|_| _ = model.add_variable(Arc::new(Values::interval(0, 2))));
+    for _ in 0..between(85, 105, random) {
+        let mut vars: Vec<_> = (0..variables).collect();
+        random.shuffle(&mut vars);
+        let cells = (0..3 * 7).map(|_| between(0, 2, random)).collect();
+        model.post::<Table>(vars[..3].to_vec(), vec![cells, vec![1]], work).unwrap();
+    }
+    model
+}
+
+#[test]
+fn forgetting_clauses_all_the_time_changes_no_verdict() {
+    let (mut host, mut verdicts, mut reductions) = (Arbitrary, [0; 2], 0);
+    let work = &mut Work::new(&mut host);
+    for seed in seeds(24) {
+        let model = tight_model(&mut Random::new(seed), work);
+        let mut lister = enumerate::lister(&Arc::new(model.clone()), &[], None, work).unwrap();
+        let is_solvable = lister.next(&mut Stats::default(), work).unwrap().is_some();
+        let mut learner = Learner::new(model.clone(), &[], None, 0, work).unwrap().unwrap();
+        let found = loop {
+            match learner.run(work.spent() + 100_000, work).unwrap() {
+                Outcome::Paused => (learner.next_reduction, reductions) = (0, reductions + 1),
+                Outcome::Found(values) => break Some(values),
+                Outcome::Refuted => break None,
+            }
+        };
+        assert_eq!(found.is_some(), is_solvable, "seed {seed}");
+        let value_of = |var: Var| Some(found.as_ref()?[var]);
+        assert!(model.violations(model.every_constraint(), value_of, 1, work).unwrap().is_empty());
+        verdicts[usize::from(is_solvable)] += 1;
+    }
+    assert!(verdicts[0] > 2 && verdicts[1] > 2 && reductions > 100, "{verdicts:?}, {reductions}");
 }

@@ -35,9 +35,16 @@ pub struct Turns {
 }
 
 impl Turns {
-    /// The relaxation starts with a share, and waits until the others have done some work.
-    pub fn new(share: f64, wait: f64) -> Self {
-        let (shares, accounts) = ([1.0, share, super::knob("NEAR", 0.25)], [0.0, wait, 0.0]);
+    pub fn to_optimize() -> Self {
+        Self::new([1.0, 1.0, 0.25], [0.0; 3])
+    }
+
+    /// The relaxation seldom helps here, so it waits until setting it up is a small part of the work.
+    pub fn to_satisfy(relaxation_size: usize) -> Self {
+        Self::new([1.0, 0.25, 0.25], [0.0, 64.0 * relaxation_size as f64, 0.0])
+    }
+
+    fn new(shares: [f64; 3], accounts: [f64; 3]) -> Self {
         Self {
             way: Way::Plain,
             tally: Tally::default(),
@@ -50,7 +57,8 @@ impl Turns {
 
     /// The work that is left, with more for a dive by the relaxation that has yet to end.
     pub fn left(&self, is_diving: bool) -> i64 {
-        let is_unfinished = self.way == Way::Relaxed && self.tally.conflicts + self.tally.solutions == 0;
+        let is_unfinished =
+            self.way == Way::Relaxed && self.tally.conflicts + self.tally.solutions == 0;
         self.left + if is_diving && is_unfinished { 16 * self.length } else { 0 }
     }
 

@@ -24,7 +24,7 @@ use crate::model::Model;
 pub fn implied(model: &Model, work: &mut Work) -> Result<Vec<Constraint>> {
     let (mut implied, mut differences, mut counts_keys) = (Vec::new(), Vec::new(), false);
     for constraint in model.constraints() {
-        work.spend(constraint.scope.len())?;
+        work.spend(8 + constraint.scope.len())?;
         implied.extend(packings::find(model, constraint, work)?);
         implied.extend(gaps::find(model, constraint));
         if model.is_plain_difference(constraint) {

@@ -46,9 +46,17 @@ impl QueensCounter {
     /// Tests and benchmarks name the `instructions`; otherwise the fastest are used.
     #[new]
     #[pyo3(signature = (size, transposes, time_limit=None, instructions=None))]
-    fn new(py: Python, size: usize, transposes: bool, time_limit: Option<f64>, instructions: Option<&str>) -> PyResult<Self> {
-        let chosen = Level::available().filter(|(name, _)| instructions.is_none_or(|it| it == *name)).last();
-        let (_, level) = chosen.ok_or_else(|| PyValueError::new_err("this processor lacks those instructions"))?;
+    fn new(
+        py: Python,
+        size: usize,
+        transposes: bool,
+        time_limit: Option<f64>,
+        instructions: Option<&str>,
+    ) -> PyResult<Self> {
+        let chosen =
+            Level::available().filter(|(name, _)| instructions.is_none_or(|it| it == *name)).last();
+        let (_, level) = chosen
+            .ok_or_else(|| PyValueError::new_err("this processor lacks those instructions"))?;
         let mut runner = Runner::default().with_time_limit(time_limit);
         runner.run(py, |work| counter::Counter::new(size, level, transposes, work)).map(Self)
     }

@@ -129,8 +129,17 @@ impl Job for Batch<'_, '_> {
                 true => sides::ceiling(counter.size, halves.coded_lines(), left_rows, right_rows),
                 false => Filter::NONE.ceiling,
             };
-            for (rows, beyond, out) in [(left_rows, counter.size % 2, &mut *left), (right_rows, 0, &mut *right)] {
-                halves.list(simd, rows, Filter { forbidden, beyond, ceiling }, out, scratch, work)?;
+            for (rows, beyond, out) in
+                [(left_rows, counter.size % 2, &mut *left), (right_rows, 0, &mut *right)]
+            {
+                halves.list(
+                    simd,
+                    rows,
+                    Filter { forbidden, beyond, ceiling },
+                    out,
+                    scratch,
+                    work,
+                )?;
             }
             if left.len < right.len {
                 std::mem::swap(left, right);

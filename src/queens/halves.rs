@@ -66,13 +66,27 @@ impl Halves {
 
     /// Lists the placements on `rows` that pass a filter.
     #[inline(always)]
-    pub fn list<S: Simd>(&self, simd: S, rows: u64, filter: Filter, out: &mut Words, (between, passed): &mut (Words, Passed), work: &mut Work) -> Result<()> {
+    pub fn list<S: Simd>(
+        &self,
+        simd: S,
+        rows: u64,
+        filter: Filter,
+        out: &mut Words,
+        (between, passed): &mut (Words, Passed),
+        work: &mut Work,
+    ) -> Result<()> {
         out.len = 0;
-        let (inner, outer, lanes) = (self.strips(0), self.strips(self.widths.len() - 1), S::u64s::LEN);
+        let (inner, outer, lanes) =
+            (self.strips(0), self.strips(self.widths.len() - 1), S::u64s::LEN);
         if self.widths.len() == 2 && outer.leaving.len() > CACHED {
             // Fetched together, the runs cost far less than one by one.
-            let runs = sets::subsets(rows, outer.width).map(|rest| outer.padded_leaving(rest, lanes));
-            std::hint::black_box(runs.fold(0, |all, run| run.iter().step_by(LANES).fold(all, |all, word| all ^ word)));
+            let runs =
+                sets::subsets(rows, outer.width).map(|rest| outer.padded_leaving(rest, lanes));
+            std::hint::black_box(
+                runs.fold(0, |all, run| {
+                    run.iter().step_by(LANES).fold(all, |all, word| all ^ word)
+                }),
+            );
         }
         for inner_rows in sets::subsets(rows, inner.width) {
             let rest = rows ^ inner_rows;
@@ -81,8 +95,16 @@ impl Halves {
             } else {
                 between.len = 0;
                 for between_rows in sets::subsets(rest, self.widths[1]) {
-                    let (arriving, strips) = (outer.padded_leaving(rest ^ between_rows, lanes), self.strips(1));
-                    self.join(simd, arriving, (strips, between_rows), Filter::NONE, passed, between);
+                    let (arriving, strips) =
+                        (outer.padded_leaving(rest ^ between_rows, lanes), self.strips(1));
+                    self.join(
+                        simd,
+                        arriving,
+                        (strips, between_rows),
+                        Filter::NONE,
+                        passed,
+                        between,
+                    );
                 }
                 between.padded(lanes)
             };
@@ -94,8 +116,17 @@ impl Halves {
 
     /// Extends each `arriving` word by each placement on `rows` of the next strip that it misses.
     #[inline(always)]
-    fn join<S: Simd>(&self, simd: S, arriving: &[u64], (strips, rows): (&Strips, u64), filter: Filter, passed: &mut Passed, out: &mut Words) {
-        let (edge, lanes, Filter { forbidden, beyond, ceiling }) = (self.edge, S::u64s::LEN, filter);
+    fn join<S: Simd>(
+        &self,
+        simd: S,
+        arriving: &[u64],
+        (strips, rows): (&Strips, u64),
+        filter: Filter,
+        passed: &mut Passed,
+        out: &mut Words,
+    ) {
+        let (edge, lanes, Filter { forbidden, beyond, ceiling }) =
+            (self.edge, S::u64s::LEN, filter);
         let (run, shift) = (strips.run(rows, lanes), strips.width + beyond);
         let (blocked, mut count) = (edge.back(forbidden, strips.width) | TOP_BIT, 0);
         for start in run.step_by(lanes) {

@@ -13,7 +13,9 @@ pub type Code = u64;
 /// From where each line's queen is against the axis, the innermost line first.
 pub fn code(places: impl Iterator<Item = Ordering>) -> Code {
     let digit = |place: Ordering| (1 + place as i8) as Code;
-    let (own, flipped) = places.fold((0, 0), |(own, flipped), place| (3 * own + digit(place), 3 * flipped + digit(place.reverse())));
+    let (own, flipped) = places.fold((0, 0), |(own, flipped), place| {
+        (3 * own + digit(place), 3 * flipped + digit(place.reverse()))
+    });
     own.min(flipped)
 }
 

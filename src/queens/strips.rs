@@ -82,14 +82,23 @@ fn place(edge: Edge, width: usize, rows: u64, so_far: Placement, all: &mut Vec<P
     for row in ones(rows).filter(|&row| leaving & edge.entering(row) == 0) {
         queens[column] = row;
         let entering = entering | edge.back(edge.entering(row), column);
-        place(edge, width, rows ^ 1 << row, (queens, entering, edge.ahead(leaving, 1) | edge.leaving(row)), all);
+        place(
+            edge,
+            width,
+            rows ^ 1 << row,
+            (queens, entering, edge.ahead(leaving, 1) | edge.leaving(row)),
+            all,
+        );
     }
 }
 
 impl Strips {
     pub fn new(size: usize, edge: Edge, width: usize, work: &mut Work) -> Result<Self> {
-        let mut strips = Self { width, runs: Vec::new(), entering: Vec::new(), leaving: Vec::new() };
-        let code = |it: &Placement| sides::code(it.0[..width].iter().rev().map(|row| (2 * row + 1).cmp(&size)));
+        let mut strips =
+            Self { width, runs: Vec::new(), entering: Vec::new(), leaving: Vec::new() };
+        let code = |it: &Placement| {
+            sides::code(it.0[..width].iter().rev().map(|row| (2 * row + 1).cmp(&size)))
+        };
         let mut placements = Vec::new();
         for rows in sets::subsets(low_bits(size), width) {
             work.spend(1 << 10)?;
@@ -115,4 +124,3 @@ impl Strips {
         &self.leaving[self.run(rows, lanes)]
     }
 }
-

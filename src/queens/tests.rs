@@ -55,7 +55,8 @@ fn every_instruction_set_gives_the_published_counts() {
     let work = &mut Work::new(&mut host);
     for ((_, level), transposes) in Level::available().flat_map(|it| [(it, true), (it, false)]) {
         for (size, &expected) in ALL.iter().enumerate() {
-            let count = Counter::new(size, level, transposes, work).unwrap().count(0..parts(size), 2, work);
+            let count =
+                Counter::new(size, level, transposes, work).unwrap().count(0..parts(size), 2, work);
             assert_eq!(count, Ok(expected.into()), "{size} queens with {level:?}");
         }
     }
@@ -83,7 +84,9 @@ fn instruction_sets_agree_on_parts_of_large_boards() {
     let mut host = Patient;
     let work = &mut Work::new(&mut host);
     for size in [19, 20, 22] {
-        let count = |(_, level)| Counter::new(size, level, true, work).unwrap().count(1..24, 1, work).unwrap();
+        let count = |(_, level)| {
+            Counter::new(size, level, true, work).unwrap().count(1..24, 1, work).unwrap()
+        };
         let counts: Vec<_> = Level::available().map(count).collect();
         assert!(counts[0] > 0u8.into() && counts.iter().all(|count| *count == counts[0]));
     }

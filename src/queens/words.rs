@@ -37,7 +37,13 @@ impl Words {
 
 /// Stores the lanes of `words` at which `test` is zero from `out[*len]` on, with some bits added.
 #[inline(always)]
-pub fn push_where_zero<S: Simd>(words: S::u64s, bits: u64, test: S::u64s, out: &mut [u64], len: &mut usize) {
+pub fn push_where_zero<S: Simd>(
+    words: S::u64s,
+    bits: u64,
+    test: S::u64s,
+    out: &mut [u64],
+    len: &mut usize,
+) {
     // As a `u32`, the place needs one bounds check and not two.
     let (is_zero, start) = (test.simd_eq(0), *len as u32 as usize);
     (words.compress(is_zero) | bits).store_slice(&mut out[start..start + S::u64s::LEN]);

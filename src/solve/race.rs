@@ -8,7 +8,7 @@ use super::contenders::{Contender, Job, depth_first, learner};
 use super::incumbent::Incumbent;
 use crate::base::threads::first_to_finish;
 use crate::base::work::{Halt, Result, Work};
-use crate::domain::{Value, WORD};
+use crate::domain::{Value, Var, WORD};
 use crate::learn::Outcome;
 use crate::model::Model;
 
@@ -122,65 +122,53 @@ fn odds(progress: f64, suits_learning: bool, spent: u64) -> f64 {
 /// When this ends well, `known` has a solution, the least if there is an objective, or there is none.
 pub fn race(job: &Job, threads: usize, known: &mut Incumbent, work: &mut Work) -> Result<()> {
     let known = Mutex::new(known);
-    // An easy problem is over before the second contender is set up.
-    let is_logic = (0..job.model.variables()).all(|var| job.model.size(var) <= 2);
-    let first = usize::from(job.objective.is_some() || is_logic);
-    let (mut entries, mut turn) = (vec![Entry::new(first), Entry::new(1 - first)], FIRST_TURN);
-    let size = size_of(job.model) as i64;
-    (entries[0].credit, entries[1].deposit) = (size + first as i64 * 4 * FIRST_TURN as i64, size);
-    let mut progress = 0.0f64;
-    if crate::learn::knob("ONLY", -1.0) >= 0.0 {
-        entries = vec![Entry::new(crate::learn::knob("ONLY", -1.0) as usize)];
-    }
-    if threads > 1 && !job.model.has_predicates() {
-        let run = |index, work: &mut Work| {
-            let mut entry = Entry::new(index);
-            let is_open = entry.set_up(job, work)?;
+    let run_alone = |index, work: &mut Work| {
+        let mut entry = Entry::new(index);
+        let mut is_done = !entry.set_up(job, work)?;
+        while !is_done {
             // A turn must outgrow any one step, which a pause takes back.
-            while is_open
-                && !entry.search(
-                    work.spent() + FIRST_TURN + work.spent() / 64,
-                    job,
-                    &known,
-                    work,
-                )?
-            {}
-            Ok(())
-        };
-        if let Some(outcome) =
-            first_to_finish(threads.min(MAX_THREADS), work, run, |work| lock(&known).report(work))
-        {
-            return outcome;
+            is_done =
+                entry.search(work.spent() + FIRST_TURN + work.spent() / 64, job, &known, work)?;
         }
-    }
-    let start = work.spent();
-    for place in (0..2).cycle() {
-        let (is_alone, place) = (entries.len() == 1, place % entries.len());
-        progress = entries
-            .iter()
-            .flat_map(|entry| &entry.contender)
-            .map(|it| it.progress())
-            .fold(progress, f64::max);
-        let odds = odds(progress, first == 1, work.spent() - start);
-        if crate::learn::knob("TRACE", 0.0) > 2.0 {
-            eprintln!("progress {progress:.5} odds {odds} at {}", work.spent());
-        }
-        let share = if entries[place].index == 0 { odds.min(1.0) } else { odds.recip().min(1.0) };
-        entries[place].credit += (turn as f64 * share) as i64;
-        match entries[place].take_turn(place == 0, job, &known, work) {
-            Ok(true) => break,
-            Ok(false) => lock(&known).report(work),
-            Err(Halt::TooLarge) if !is_alone => drop(entries.remove(place)),
+        Ok(())
+    };
+    let report = |work: &mut Work| lock(&known).report(work);
+    let has_threads = threads > 1 && !job.model.has_predicates();
+    let outcome =
+        has_threads.then(|| first_to_finish(threads.min(MAX_THREADS), work, run_alone, report));
+    outcome.flatten().unwrap_or_else(|| by_turns(job, &known, work))
+}
+
+fn by_turns(job: &Job, known: &Shared, work: &mut Work) -> Result<()> {
+    let (model, size, start) = (job.model, size_of(job.model), work.spent());
+    let is_logic = size < LUCKY && (0..model.variables()).all(|var| model.size(var) <= 2);
+    let suits_learning = job.objective.is_some() || is_logic;
+    let mut entries = vec![Entry::new(suits_learning.into()), Entry::new((!suits_learning).into())];
+    // An easy problem is over before the second is set up.
+    entries[0].credit = (size + u64::from(suits_learning) * 4 * FIRST_TURN) as i64;
+    entries[1].deposit = size as i64;
+    let (mut place, mut turn, mut progress) = (0, FIRST_TURN as f64, 0.0);
+    loop {
+        let odds = odds(progress, suits_learning, work.spent() - start);
+        let (has_rival, entry) = (entries.len() > 1, &mut entries[place]);
+        entry.credit += (turn * if entry.index == 0 { odds } else { odds.recip() }.min(1.0)) as i64;
+        match entry.take_turn(place == 0, job, known, work) {
+            Ok(true) => return Ok(()),
+            Ok(false) => {
+                progress = entry.contender.iter().map(|it| it.progress()).fold(progress, f64::max)
+            }
+            // What is too large for one may not be for the other, but none can try a vast domain.
+            Err(Halt::TooLarge | Halt::Beyond32Bits) if has_rival => drop(entries.remove(place)),
             Err(halt) => return Err(halt),
         }
-        turn += turn / 16;
+        lock(known).report(work);
+        (place, turn) = ((place + 1) % entries.len(), (turn * 1.0625).min(1e15));
     }
-    Ok(())
 }
 
 pub fn first_solution(
     model: &Arc<Model>,
-    givens: &[(crate::domain::Var, Value)],
+    givens: &[(Var, Value)],
     threads: usize,
     work: &mut Work,
 ) -> Result<Option<Vec<Value>>> {

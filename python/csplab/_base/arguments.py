@@ -11,7 +11,8 @@ from typing import Any
 from csplab._base import limits
 from csplab._base.errors import ModelError
 
-_PLAIN = frozenset([int, str, tuple])
+#: Types that are not numpy's.
+PLAIN = frozenset([int, str, tuple])
 _SHORT = reprlib.Repr()
 _SHORT.maxstring = _SHORT.maxother = 60
 _SHORT.maxlist = _SHORT.maxtuple = 16
@@ -98,7 +99,7 @@ def listed(things: Any, what: str, limit: int) -> list[Any]:
     if (
         type(things) in (list, tuple)
         and len(things) <= limit
-        and _PLAIN.issuperset(map(type, things))
+        and PLAIN.issuperset(map(type, things))
     ):
         return list(things)
     if isinstance(things, range):

@@ -69,6 +69,24 @@ class Variables:
         self.names += names
         self.size, self.pairs = size, self.pairs + len(names) * domain.size
 
+    def add_quickly(self, name: int | str | tuple[Any, ...], values: range | list[Any]) -> bool:
+        """The usual case of `add`: a new name, with simple values that are stored already.
+        For any other, it gives false."""
+        try:
+            is_range = type(values) is range
+            domain = self._stored[values if is_range else (*values, *map(type, values))]
+            if not (self._domains and self.size < limits.VARIABLES):
+                return False
+            if self._index.setdefault(name, self.size) < self.size:
+                return False
+        except (KeyError, TypeError):
+            return False
+        self._domains.append(domain)
+        self.names.append(name)  # type: ignore[union-attr]
+        self.size += 1
+        self.pairs += domain.size
+        return True
+
     def _shared(self, values: range | list[Any]) -> Labels:
         try:
             key = values if isinstance(values, range) else identity(values)

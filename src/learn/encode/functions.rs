@@ -82,13 +82,7 @@ impl Encoder<'_, '_> {
                 }
                 self.check_room()?;
             }
-            if self
-                .model
-                .uses(result)
-                .iter()
-                .all(|it| self.model.constraints()[it.constraint].rule.as_sum().is_none())
-                && Some(result) != self.objective
-            {
+            if !self.is_summed(result) {
                 return Ok(true);
             }
         }

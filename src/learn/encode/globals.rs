@@ -8,15 +8,19 @@ use crate::domain::Var;
 use crate::learn::engine::{Lit, Number};
 use crate::learn::propagators::{Circuit, Distinct, EdgeFinding, Task, Timetable};
 
-/// Domains that are this many times as large as the scope gain little from a literal for each key.
-const SPARSE: usize = 4;
+/// A number in a sum, with more values than this and far more than the scope has variables, loses
+/// more by a literal for each key than it gains.
+const FEW_KEYS: usize = 32;
 /// With more tasks on a machine, pairs of them get no literal for their order.
 const MAX_ORDERED: usize = 200;
 
 impl Encoder<'_, '_> {
     pub(super) fn all_different(&mut self, constraint: &Constraint) -> Result<bool> {
         let (scope, offsets) = (&constraint.scope, constraint.rule.offsets().unwrap_or(&[]));
-        let is_dense = |&var: &Var| self.is_small(var) || self.size(var) <= SPARSE * scope.len();
+        let is_dense = |&var: &Var| match self.is_summed(var) {
+            true => self.size(var) <= (2 * scope.len()).max(FEW_KEYS),
+            false => self.is_small(var) || self.size(var) <= 4 * scope.len(),
+        };
         if scope.iter().all(is_dense) && self.affords(self.spelling_room(scope)) {
             let mut keys = Vec::new();
             for (&var, offset) in scope.iter().zip(offsets) {

@@ -59,6 +59,10 @@ pub fn encode(
     work: &mut Work,
 ) -> Result<Option<Encoding>> {
     let Some(domains) = start::domains(model, givens, work)? else { return Ok(None) };
+    let open = (0..model.variables()).filter(|&var| domains.size(var) > 1);
+    if open.count() > 2 * ROOM / VARIABLE_ROOM {
+        return Err(Halt::TooLarge);
+    }
     let variables = vec![Variable::default(); model.variables()];
     let (rows, followers, booleans, equalities, lits) = Default::default();
     let out = Encoding { engine: Engine::new(), variables, rows, followers, objective: None };

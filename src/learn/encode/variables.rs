@@ -86,6 +86,13 @@ impl Encoder<'_, '_> {
             && uses.filter(|it| !start::is_absorbed(it)).nth(1).is_none()
     }
 
+    pub(super) fn is_summed(&self, var: Var) -> bool {
+        let mut uses =
+            self.model.uses(var).iter().map(|it| &self.model.constraints()[it.constraint]);
+        Some(var) == self.objective
+            || uses.any(|it| it.rule.as_sum().is_some() && it.scope.len() > 1)
+    }
+
     /// The room that spelling some variables would take.
     pub(super) fn spelling_room(&self, vars: &[Var]) -> usize {
         let unspelled = vars.iter().filter(|&&var| self.out.variables[var].spelling.is_none());

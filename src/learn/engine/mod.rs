@@ -22,7 +22,8 @@ pub use trail::{Event, Reason, Trail};
 use crate::base::work::{Halt, Work};
 use crate::domain::Propagated;
 
-/// The most events and stored literals on the trail, beyond two for each view.
+/// The most events and stored literals on the trail, beyond two for each view. Bounds
+/// that creep through a vast domain end here.
 const MAX_TRAIL: usize = 1 << 20;
 
 pub trait Propagator: Send {
@@ -100,7 +101,6 @@ impl Engine {
         let outcome = loop {
             if cost > 1 << 12 {
                 work.spend(std::mem::take(&mut cost))?;
-                self.tidy_root();
                 if self.trail.events.len() + self.trail.stored.len() / 4 > most {
                     return Err(Halt::TooLarge.into());
                 }
@@ -114,7 +114,10 @@ impl Engine {
                 (*is_queued, cost) = (false, cost + 8);
                 propagator.propagate(&mut self.trail, work)
             } else {
-                self.tidy_root();
+                if self.trail.level() == 0 {
+                    self.trail.forget();
+                    (self.head, self.unchanged) = (0, 0);
+                }
                 break Ok(());
             };
             if outcome.is_err() {
@@ -123,13 +126,6 @@ impl Engine {
         };
         work.spend(cost)?;
         outcome
-    }
-
-    fn tidy_root(&mut self) {
-        if self.trail.level() == 0 && self.head == self.trail.events.len() {
-            self.trail.forget();
-            (self.head, self.unchanged) = (0, 0);
-        }
     }
 
     /// Takes in the next event.

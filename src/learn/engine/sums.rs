@@ -7,6 +7,9 @@ use super::trail::NONE;
 use super::{Lit, Reason, Trail, View};
 use crate::domain::Propagated;
 
+/// The most terms in sums that are only reasons.
+const MAX_PASSING: usize = 1 << 20;
+
 /// A positive coefficient and its view.
 pub type Term = (i64, View);
 
@@ -33,8 +36,8 @@ pub struct Sums {
     /// For each view, the sums that it is in, with its coefficient.
     uses: Vec<Vec<(i64, u32)>>,
     queue: VecDeque<u32>,
-    /// The last sums are only reasons, each until the search leaves its level.
-    passing: Vec<usize>,
+    /// The last sums are only reasons. Each has the level that it lasts for, and the terms so far.
+    passing: Vec<(usize, usize)>,
 }
 
 fn slack(terms: &[Term], bound: i128, low: impl Fn(View) -> i64) -> i128 {
@@ -81,11 +84,15 @@ impl Sums {
         cost: &mut usize,
     ) -> Propagated {
         let (slack, events) = (slack(terms, bound, |view| trail.low(view)), trail.events.len());
+        let held = terms.len() + self.passing.last().map_or(0, |last| last.1);
+        if held > MAX_PASSING && slack >= 0 {
+            return Ok(());
+        }
         let terms = terms.iter().map(|&term| (term, i64::MAX)).collect();
         self.sums.push(Sum { condition: Lit::TRUE, terms, bound });
         let outcome = self.prune(self.sums.len() - 1, slack, trail, cost);
         match trail.level() > 0 && (outcome.is_err() || trail.events.len() > events) {
-            true => self.passing.push(trail.level()),
+            true => self.passing.push((trail.level(), held)),
             false => drop(self.sums.pop()),
         }
         outcome
@@ -119,7 +126,7 @@ impl Sums {
 
     pub fn backtrack(&mut self, level: usize) {
         self.queue.drain(..).for_each(|id| self.gauges[id as usize].is_queued = false);
-        self.passing.truncate(self.passing.partition_point(|&own| own <= level));
+        self.passing.truncate(self.passing.partition_point(|own| own.0 <= level));
         self.sums.truncate(self.gauges.len() + self.passing.len());
     }
 

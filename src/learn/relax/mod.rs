@@ -119,16 +119,6 @@ impl Relaxation {
         })
     }
 
-    pub fn stats(&self) -> String {
-        format!(
-            "rows {} of {} open {} pivots {}",
-            self.active.len(),
-            self.pool.rows.len(),
-            self.open.len(),
-            self.simplex.all_pivots
-        )
-    }
-
     fn activate(&mut self, row: Arc<Scaled>, index: Option<usize>, work: &mut Work) -> Result<()> {
         let cost = self.simplex.add_row(row.terms.clone(), row.low, row.high);
         index.into_iter().for_each(|index| self.is_active[index] = true);

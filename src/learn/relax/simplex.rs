@@ -47,7 +47,6 @@ pub struct Simplex {
     tableau: Vec<f64>,
     touched: Vec<usize>,
     pub pivots: usize,
-    pub all_pivots: usize,
 }
 
 impl Simplex {
@@ -188,7 +187,6 @@ impl Simplex {
         let columns = self.columns.len();
         let fresh = Self::new(self.variables[..columns].iter().map(|it| it.cost));
         let old = std::mem::replace(self, fresh);
-        self.all_pivots = old.all_pivots;
         let mut matters: Vec<_> = old.variables[..columns].iter().map(|it| it.low != 0.0).collect();
         open.iter().for_each(|&column| matters[column] = true);
         for ((mut terms, slack), _) in
@@ -341,7 +339,6 @@ impl Simplex {
         self.variables[entering].value += step;
         (self.variables[leaving].value, self.variables[leaving].reduced_cost) = (end, -dual_step);
         self.pivots += 1;
-        self.all_pivots += 1;
         cost + self.exchange(place, entering, &column)
     }
 }

@@ -14,14 +14,19 @@ pub fn cuts(tour: &Tour, value: impl Fn(Number) -> f64, work: &mut Work) -> Resu
         return Ok(Vec::new());
     }
     // Nodes that a whole arc joins can be taken as one, which leaves few.
-    let used = tour.arcs.iter().map(|&(from, to, taken)| (from, to, value(taken))).filter(|arc| arc.2 > 1e-6);
+    let used = tour
+        .arcs
+        .iter()
+        .map(|&(from, to, taken)| (from, to, value(taken)))
+        .filter(|arc| arc.2 > 1e-6);
     let (used, mut joined) = (used.collect::<Vec<_>>(), vec![Vec::new(); tour.nodes]);
     for &(from, to, _) in used.iter().filter(|arc| arc.2 > 1.0 - 1e-6) {
         joined[from].push(to);
         joined[to].push(from);
     }
     let labels = strong_components(joined.clone(), &joined);
-    let (mut weights, mut members) = (vec![vec![0.0; tour.nodes]; tour.nodes], vec![Vec::new(); tour.nodes]);
+    let (mut weights, mut members) =
+        (vec![vec![0.0; tour.nodes]; tour.nodes], vec![Vec::new(); tour.nodes]);
     for (from, to, weight) in used {
         weights[labels[from]][labels[to]] += weight;
         weights[labels[to]][labels[from]] += weight;
