@@ -29,6 +29,7 @@ __all__ = [
     "Stats",
     "Step",
     "View",
+    "packed_ints",
     "queens_by_formula",
     "queens_min_conflicts",
 ]
@@ -370,4 +371,5 @@ class QueensCounter:
 def queens_min_conflicts(
     definition: _Definition, size: int, seed: int, max_steps: int, time_limit: float | None
 ) -> Assignment | None: ...
+def packed_ints(values: object) -> bytes | None: ...
 def queens_by_formula(definition: _Definition, size: int) -> Assignment | None: ...

@@ -11,11 +11,11 @@ use crate::base::random::Random;
 use crate::base::work::Work;
 use crate::constraints::harness::{Arbitrary, every_tuple};
 use crate::constraints::{AnyRule, Constraint, Linear, Reified, Table};
-use crate::enumerate;
-use crate::search::Stats;
 use crate::domain::{Stop, Value, Values, Var};
+use crate::enumerate;
 use crate::model::Model;
 use crate::model::samples::{brute_force, random_model};
+use crate::search::Stats;
 
 /// `CSPLAB_EFFORT=100` tries a hundred times as many.
 fn seeds(count: u64) -> std::ops::Range<u64> {

@@ -13,9 +13,11 @@ const EFFORT: usize = 256;
 fn successor(model: &Model, constraint: &Constraint, var: Var) -> Option<(Var, i64)> {
     let (sum, &[a, b]) = (constraint.rule.as_sum()?, &constraint.scope[..]) else { return None };
     let (own, other) = if a == var { (0, b) } else { (1, a) };
-    let counts_numbers = |at: usize| sum.terms[at].base == model.values(constraint.scope[at]).consecutive_from();
+    let counts_numbers =
+        |at: usize| sum.terms[at].base == model.values(constraint.scope[at]).consecutive_from();
     let is_ordering = (sum.terms[own].coefficient, sum.terms[1 - own].coefficient) == (1, -1);
-    (is_ordering && sum.relation != Relation::NotEqual && (0..2).all(counts_numbers)).then_some((other, -sum.constant))
+    (is_ordering && sum.relation != Relation::NotEqual && (0..2).all(counts_numbers))
+        .then_some((other, -sum.constant))
 }
 
 /// A lower bound on `to - from`, by a chain of orderings.
@@ -24,7 +26,8 @@ fn least_gap(model: &Model, from: Var, to: Var) -> Option<i64> {
     while let Some((var, gap)) = stack.pop() {
         for place in model.uses(var).iter().take(effort) {
             effort -= 1;
-            if let Some((next, step)) = successor(model, &model.constraints()[place.constraint], var)
+            if let Some((next, step)) =
+                successor(model, &model.constraints()[place.constraint], var)
                 && let Some(gap) = gap.checked_add(step).filter(|gap| gap.unsigned_abs() < 1 << 61)
                 && least.get(&next).is_none_or(|&known| known < gap)
             {
@@ -38,7 +41,9 @@ fn least_gap(model: &Model, from: Var, to: Var) -> Option<i64> {
 
 /// `None` unless the constraint gives a helper such a difference, and something is known of that.
 pub fn find(model: &Model, constraint: &Constraint) -> Option<Constraint> {
-    let (sum, &[a, b, gap]) = (constraint.rule.as_sum()?, &constraint.scope[..]) else { return None };
+    let (sum, &[a, b, gap]) = (constraint.rule.as_sum()?, &constraint.scope[..]) else {
+        return None;
+    };
     let (from, to) = match [0, 1, 2].map(|at| sum.terms[at].coefficient) {
         _ if sum.relation != Relation::Equal || gap < model.declared_variables() => return None,
         [-1, 1, -1] => (a, b),

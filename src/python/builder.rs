@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyInt, PyList};
 
 use super::bridge::Call;
 use super::host::Runner;
@@ -19,6 +20,17 @@ type PlainNode<'py> = (String, Vec<usize>, Arguments, Bound<'py, PyAny>);
 
 fn from_plain(nodes: Vec<PlainNode>) -> Vec<Node> {
     nodes.into_iter().map(|(kind, items, arguments, _)| Node { kind, items, arguments }).collect()
+}
+
+/// A quick key for a short list of plain ints, by which equal domains are found; else `None`.
+#[pyfunction]
+pub fn packed_ints<'py>(values: &Bound<'py, PyAny>) -> Option<Bound<'py, PyBytes>> {
+    let list = values.cast_exact::<PyList>().ok().filter(|list| list.len() <= 256)?;
+    let mut bytes = Vec::with_capacity(8 * list.len());
+    for item in list {
+        bytes.extend(item.cast_exact::<PyInt>().ok()?.extract::<i64>().ok()?.to_le_bytes());
+    }
+    Some(PyBytes::new(values.py(), &bytes))
 }
 
 #[pyclass(module = "csplab._core")]

@@ -23,7 +23,7 @@ mod view;
 mod _core {
     #[pymodule_export]
     use super::{
-        builder::Builder,
+        builder::{Builder, packed_ints},
         mappings::{Assignment, Domains, Mapped},
         model::Model,
         moment::{Moment, Step},

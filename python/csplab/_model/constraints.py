@@ -45,6 +45,8 @@ def constraint_name(name: Any) -> str | None:
 
 
 def scope_of(variables: Variables, names: Any) -> list[int]:
+    if type(names) is list and len(names) <= limits.VARIABLES and (found := variables.known(names)):
+        return found
     return variables.indices(listed(names, "variables", limits.VARIABLES))
 
 
@@ -80,19 +82,20 @@ def _check_range(reach: int) -> None:
 
 
 def all_different(variables: Variables, names: Any, offsets: Any, name: Any) -> Declared:
-    is_by_order = offsets is not None and not isinstance(offsets, Mapping)
+    if offsets is None:
+        return Declared("all_different", scope_of(variables, names), (None,), constraint_name(name))
+    is_by_order = not isinstance(offsets, Mapping)
     if is_by_order and isinstance(names, set | frozenset) and names:
         scope = ordered_scope(variables, names, "list of offsets")
     else:
         scope = scope_of(variables, names)
-    if offsets is not None:
-        if not is_by_order:
-            offsets = [offsets.get(name, 0) for name in variables.names_at(scope)]
-        offsets = [whole(n, "an offset") for n in listed(offsets, "offsets", limits.VARIABLES)]
-        if len(offsets) != len(scope):
-            raise ModelError(f"there are {len(offsets)} offsets for {len(scope)} variables")
-        largest = max(_largest_ints(variables, scope, "offsets need"), default=0)
-        _check_range(largest + max(map(abs, offsets), default=0))
+    if not is_by_order:
+        offsets = [offsets.get(name, 0) for name in variables.names_at(scope)]
+    offsets = [whole(n, "an offset") for n in listed(offsets, "offsets", limits.VARIABLES)]
+    if len(offsets) != len(scope):
+        raise ModelError(f"there are {len(offsets)} offsets for {len(scope)} variables")
+    largest = max(_largest_ints(variables, scope, "offsets need"), default=0)
+    _check_range(largest + max(map(abs, offsets), default=0))
     return Declared("all_different", scope, (offsets,), constraint_name(name))
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -93,7 +92,8 @@ class Definition:
             raise
 
     def copy(self: D) -> D:
-        twin = copy.copy(self)
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)
         twin.variables, twin.constraints = self.variables.copy(), self.constraints.copy()
         twin.memo = {}
         return twin

@@ -3,6 +3,7 @@
 import numbers
 from collections.abc import Hashable, Sequence
 from functools import cached_property
+from itertools import repeat
 from typing import Any
 
 from csplab._base import limits
@@ -75,13 +76,18 @@ class Labels:
         self._positions: dict[Hashable, int] = {}
         if isinstance(items, range):
             self.size = max(0, -((items.start - items.stop) // items.step))
-            return
-        for start in range(0, len(items), 2**16):  # In batches, to let Ctrl-C in.
-            self._positions.update(dict.fromkeys(items[start : start + 2**16], 0))
-        self.items = list(self._positions)
-        self.size = len(self.items)
-        for position, item in enumerate(self.items):
-            self._positions[item] = position
+            ends: Sequence[Any] = [items[0], items[-1]] if self.size else []
+        else:
+            for start in range(0, len(items), 2**16):  # In batches, to let Ctrl-C in.
+                self._positions.update(dict.fromkeys(items[start : start + 2**16], 0))
+            ends = self.items = list(self._positions)
+            self.size = len(self.items)
+            for position, item in enumerate(self.items):
+                self._positions[item] = position
+        #: The largest magnitude, or `None` unless every item is an int.
+        self.largest_int: int | None = None
+        if all(map(isinstance, ends, repeat(int))):
+            self.largest_int = max(map(abs, ends), default=0)
 
     def find(self, label: Any) -> int | None:
         if not isinstance(self.items, range):
@@ -91,15 +97,6 @@ class Labels:
             hash(label)
             label = whole_number(label)
         return self.items.index(label) if label is not None and label in self.items else None
-
-    @cached_property
-    def largest_int(self) -> int | None:
-        """The largest magnitude, or `None` unless every item is an int."""
-        if isinstance(self.items, range):
-            return max(abs(self.items[0]), abs(self.items[-1])) if self.size else 0
-        if all(isinstance(item, int) for item in self.items):
-            return max(map(abs, self.items), default=0)
-        return None
 
     @cached_property
     def reach(self) -> int | None:

@@ -1,14 +1,14 @@
 """The table between users' names and values and the core's indices."""
 
-import copy
 import os
 import sys
 from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 from csplab._base import limits
-from csplab._base.arguments import brief, listed, plain, suggestion
+from csplab._base.arguments import PLAIN, brief, listed, plain, suggestion
 from csplab._base.errors import LimitError, ModelError
+from csplab._core import packed_ints
 from csplab._model.labels import Labels, Numbering, identity
 
 #: Rising intervals of value indices, each as its start and its stop.
@@ -44,7 +44,8 @@ class Variables:
         self.pairs = square * square
 
     def copy(self) -> "Variables":
-        twin = copy.copy(self)
+        twin = object.__new__(Variables)
+        twin.__dict__.update(self.__dict__)
         twin.names, twin._index = self.names[:], self._index.copy()
         twin._domains, twin._stored = self._domains.copy(), self._stored.copy()
         return twin
@@ -69,17 +70,16 @@ class Variables:
         self.names += names
         self.size, self.pairs = size, self.pairs + len(names) * domain.size
 
-    def add_quickly(self, name: int | str | tuple[Any, ...], values: range | list[Any]) -> bool:
-        """The usual case of `add`: a new name, with simple values that are stored already.
-        For any other, it gives false."""
+    def add_quickly(self, name: Any, values: Any) -> bool:
+        """`add` for its usual case: a new name, and a range or a few ints. False for any other."""
+        key = values if type(values) is range else packed_ints(values)
+        if key is None or type(name) not in PLAIN or not 0 < len(self._domains) < limits.VARIABLES:
+            return False
+        domain = self._stored.get(key) or self._shared(values)
         try:
-            is_range = type(values) is range
-            domain = self._stored[values if is_range else (*values, *map(type, values))]
-            if not (self._domains and self.size < limits.VARIABLES):
-                return False
             if self._index.setdefault(name, self.size) < self.size:
                 return False
-        except (KeyError, TypeError):
+        except TypeError:
             return False
         self._domains.append(domain)
         self.names.append(name)  # type: ignore[union-attr]
@@ -89,7 +89,7 @@ class Variables:
 
     def _shared(self, values: range | list[Any]) -> Labels:
         try:
-            key = values if isinstance(values, range) else identity(values)
+            key = values if isinstance(values, range) else packed_ints(values) or identity(values)
             domain = self._stored.get(key)
         except TypeError as error:
             raise TypeError(f"values must be hashable, such as tuples ({error})") from None
@@ -137,11 +137,16 @@ class Variables:
         hint = suggestion(name, self.names) or f"; the variables are {known}"
         raise ModelError(f"there is no variable {brief(plain(name))}{hint}")
 
-    def indices(self, names: list[Any]) -> list[int]:
+    def known(self, names: list[Any]) -> list[int] | None:
+        """Their indices, if each is simply a stored name."""
+        index = self._index
         try:
-            return list(map(self._index.__getitem__, names))
+            return [index[name] for name in names]
         except (KeyError, TypeError):
-            return list(map(self.index, names))
+            return None
+
+    def indices(self, names: list[Any]) -> list[int]:
+        return self.known(names) or list(map(self.index, names))
 
     def locate(self, name: Any, value: Any) -> tuple[int, int]:
         var = self.index(name)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from csplab._base import limits
-from csplab._base.arguments import PLAIN, choice, flag, integer, listed, plain
+from csplab._base.arguments import choice, flag, integer, listed, plain
 from csplab._base.errors import ModelError
 from csplab._base.options import INFERENCES, Options
 from csplab._core import Assignment, Domains, State
@@ -86,11 +86,10 @@ class Problem(Searchable):
         >>> problem.domains
         {'day': ['Mon', 'Tue']}
         """
-        if type(values) in (list, range) and type(name) in PLAIN:
-            with self._lock:
-                if self._draft.variables.add_quickly(name, values):
-                    self._frozen = None
-                    return
+        with self._lock:
+            if self._draft.variables.add_quickly(name, values):
+                self._frozen = None
+                return
         self._add_variables([plain(name)], values)
 
     def add_variables(self, names: Iterable[Hashable], values: Iterable[Hashable]) -> None:
