@@ -32,6 +32,7 @@ __all__ = [
     "packed_ints",
     "queens_by_formula",
     "queens_min_conflicts",
+    "steps_of",
 ]
 
 VERSION: str
@@ -372,4 +373,5 @@ def queens_min_conflicts(
     definition: _Definition, size: int, seed: int, max_steps: int, time_limit: float | None
 ) -> Assignment | None: ...
 def packed_ints(values: object) -> bytes | None: ...
+def steps_of(root: Any, variable_step: Callable[[int], Any]) -> tuple[list[Any], list[Any]]: ...
 def queens_by_formula(definition: _Definition, size: int) -> Assignment | None: ...

@@ -17,6 +17,7 @@ mod queens;
 mod runs;
 mod solutions;
 mod state;
+mod steps;
 mod view;
 
 #[pyo3::pymodule]
@@ -33,6 +34,7 @@ mod _core {
         runs::{RepairRun, RevisionRun},
         solutions::{Solutions, Stats},
         state::State,
+        steps::steps_of,
         view::View,
     };
 

@@ -108,14 +108,29 @@ fn size_of(model: &Model) -> u64 {
     places.map(|&var| 64 + 4 * model.size(var).min(WORD) as u64).sum()
 }
 
-/// The work that depth-first search gets for each unit of the learner's: more if its tree is within
-/// reach, and less once it has had its chance of a lucky guess.
-fn odds(progress: f64, suits_learning: bool, spent: u64) -> f64 {
-    match progress {
-        0.03.. => 4.0,
-        _ if suits_learning => 0.125,
-        ..0.001 if spent > LUCKY => 0.25,
-        _ => 1.0,
+/// How fast depth-first search is getting through its tree.
+#[derive(Default)]
+struct Pace {
+    done: f64,
+    /// A fading average of the share of the tree for each unit of work.
+    rate: f64,
+}
+
+impl Pace {
+    fn note(&mut self, done: f64, work: u64) {
+        let gain = (done - std::mem::replace(&mut self.done, done)).max(0.0);
+        self.rate += (gain / work.max(1) as f64 - self.rate) / 4.0;
+    }
+
+    /// The work that it gets for each unit of the learner's: more if its tree is within reach, and
+    /// less once it has had its chance of a lucky guess.
+    fn odds(&self, suits_learning: bool, spent: u64) -> f64 {
+        match self.rate * spent as f64 {
+            0.05.. => 4.0,
+            _ if suits_learning => 0.125,
+            ..0.002 if spent > LUCKY => 0.25,
+            _ => 1.0,
+        }
     }
 }
 
@@ -147,16 +162,20 @@ fn by_turns(job: &Job, known: &Shared, work: &mut Work) -> Result<()> {
     // An easy problem is over before the second is set up.
     entries[0].credit = (size + u64::from(suits_learning) * 4 * FIRST_TURN) as i64;
     entries[1].deposit = size as i64;
-    let (mut place, mut turn, mut progress) = (0, FIRST_TURN as f64, 0.0);
+    let (mut place, mut turn, mut pace) = (0, FIRST_TURN as f64, Pace::default());
     loop {
-        let odds = odds(progress, suits_learning, work.spent() - start);
+        let (odds, before) = (pace.odds(suits_learning, work.spent() - start), work.spent());
         let (has_rival, entry) = (entries.len() > 1, &mut entries[place]);
         entry.credit += (turn * if entry.index == 0 { odds } else { odds.recip() }.min(1.0)) as i64;
         match entry.take_turn(place == 0, job, known, work) {
             Ok(true) => return Ok(()),
-            Ok(false) => {
-                progress = entry.contender.iter().map(|it| it.progress()).fold(progress, f64::max)
+            Ok(false) if entry.index == 0 && work.spent() > before => {
+                pace.note(
+                    entry.contender.as_ref().map_or(0.0, |it| it.progress()),
+                    work.spent() - before,
+                );
             }
+            Ok(false) => {}
             // What is too large for one may not be for the other, but none can try a vast domain.
             Err(Halt::TooLarge | Halt::Beyond32Bits) if has_rival => drop(entries.remove(place)),
             Err(halt) => return Err(halt),

@@ -110,10 +110,10 @@ def listed(things: Any, what: str, limit: int) -> list[Any]:
         raise TypeError(f"{what} must be a list or other iterable, not {brief(things)}") from None
     items: list[Any] = []
     while batch := list(islice(iterator, 2**16)):
-        has_numpy = any(kind.__module__ == "numpy" for kind in set(map(type, batch)))
+        has_numpy = "numpy" in [kind.__module__ for kind in set(map(type, batch))]
         items += map(plain, batch) if has_numpy else batch
         limits.check(len(items), limit, what)
-    if isinstance(things, set | frozenset):
+    if isinstance(things, (set, frozenset)):
         if not all(type(item) in (int, str) for item in items):
             items.sort(key=_stable_spelling)
         try:

@@ -127,10 +127,16 @@ def table(variables: Variables, names: Any, rows: Any, name: Any) -> Declared:
 
 
 def checked_rows(rows: Any, width: int) -> Iterable[Sequence[Any]]:
-    """Each row is checked as it comes, so that an endless supply of wide ones is never held."""
     if not isinstance(rows, Iterable):
         raise TypeError(f"rows must be a list or other iterable, not {brief(rows)}")
     most = min(limits.VALUES, limits.PLACES // max(1, width))
+    if type(rows) is list and len(rows) <= most and set(map(type, rows)) == {tuple}:
+        return rows if set(map(len, rows)) == {width} else _each_checked(rows, width, most)
+    return _each_checked(rows, width, most)
+
+
+def _each_checked(rows: Any, width: int, most: int) -> Iterable[Sequence[Any]]:
+    """Each row is checked as it comes, so that an endless supply of wide ones is never held."""
     is_frame = hasattr(rows, "itertuples")  # Iterating over one gives its columns' names.
     for count, row in enumerate(getattr(rows, "values") if is_frame else rows, 1):  # noqa: B009
         limits.check(count, most, "rows")

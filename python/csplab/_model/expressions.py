@@ -194,7 +194,7 @@ class Expression:
         arguments: Sequence[Any] = (),
         form: Form | None = None,
     ) -> None:
-        if not isinstance(kind, str) or not isinstance(items, list | tuple):
+        if not isinstance(kind, str) or not isinstance(items, (list, tuple)):
             raise TypeError("an Expression comes from a problem's variables; see problem.var()")
         self._kind, self._items, self._arguments, self._form = kind, items, arguments, form
         #: The largest magnitude that it can have, unless it is not always an int.

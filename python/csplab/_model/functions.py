@@ -6,6 +6,7 @@ Each only declares: a kind that the core has registered, its items and its const
 import math
 import numbers
 from collections.abc import Hashable, Iterable, Mapping
+from itertools import chain
 from typing import Any
 
 from csplab._base import limits
@@ -30,7 +31,7 @@ def items_of(things: Any, what: str = "items") -> list[Expression]:
     if type(things).__module__ == "numpy":
         things = things.flat
     found = listed(things, what, limits.VALUES)
-    if found and all(isinstance(thing, str) for thing in found):
+    if found and isinstance(found[0], str) and all(isinstance(thing, str) for thing in found):
         raise TypeError(
             f"the {what} {brief(found)} are all words; for variables, pass problem.vars(names)"
         )
@@ -157,10 +158,9 @@ def in_table(items: Iterable[Any], rows: Iterable[Iterable[Hashable]]) -> Expres
     """
     if not (found := items_of(items)):
         raise ModelError("a table needs at least one item")
-    cells = [cell for row in checked_rows(rows, len(found)) for cell in row]
-    cells = [
-        cell if type(cell) in (int, str) else constant(cell)._arguments[0][0] for cell in cells
-    ]
+    cells = list(chain.from_iterable(checked_rows(rows, len(found))))
+    if not set(map(type, cells)) <= {int, str}:
+        cells = [constant(cell)._arguments[0][0] for cell in cells]
     height = len(cells) // len(found)
     return condition("table", found, [cells, [0]], ("in_table", len(found), f"<{height:,} rows>"))
 

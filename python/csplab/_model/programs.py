@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from csplab._base.arguments import brief
 from csplab._base.errors import ModelError
+from csplab._core import steps_of
 from csplab._model.constraints import Declared
 from csplab._model.predicates import captured_by
 from csplab._model.variables import Variables
@@ -52,21 +53,7 @@ def in_order(root: Expression, only_real: bool = False) -> list[Expression]:
 
 def of(root: Expression) -> tuple[list[Variable], list[Step]]:
     """The variables as they first occur, and the steps, which name them by place."""
-    variables: list[Variable] = []
-    known: dict[Any, int] = {}
-    nodes: list[Any] = in_order(root)
-    place_of = dict(zip(map(id, nodes), range(len(nodes)))).__getitem__
-    steps: list[Step] = []
-    for node in nodes:
-        if node._kind == "variable":
-            place = known.setdefault((node._lineage, node.name, id(node._domain)), len(variables))
-            if place == len(variables):
-                variables.append(node)
-            steps.append(_variable_step(place))
-        else:
-            items = list(map(place_of, map(id, node._items))) if node._items else ()
-            steps.append((node._kind, items, node._arguments, node._form))
-    return variables, steps
+    return steps_of(root, _variable_step)
 
 
 @lru_cache(1024)
@@ -75,6 +62,8 @@ def _variable_step(place: int) -> Step:
 
 
 def scope_of(variables: Variables, own: Sequence[Variable]) -> list[int]:
+    if (scope := variables.own(own)) is not None:
+        return scope
     scope = []
     for variable in own:
         var = variables.find(variable.name) if variable._lineage == variables.lineage else None

@@ -145,6 +145,18 @@ class Variables:
         except (KeyError, TypeError):
             return None
 
+    def own(self, objects: Sequence[Any]) -> list[int] | None:
+        """The indices of `Variable`s, if each is simply one that this very table gave."""
+        index, domains, lineage = self._index, self._domains, self.lineage
+        found = [
+            var
+            for each in objects
+            if (var := index.get(each.name)) is not None
+            and domains[var] is each._domain
+            and each._lineage == lineage
+        ]
+        return found if len(found) == len(objects) else None
+
     def indices(self, names: list[Any]) -> list[int]:
         return self.known(names) or list(map(self.index, names))
 

@@ -41,14 +41,14 @@ impl Encoder<'_, '_> {
         }
         self.used += 2 * lits.len();
         self.out.engine.add_group(lits);
-        self.out.rows.add_count(lits, 0, &self.out.engine.trail);
+        self.out.rows.add_count(lits, 0);
     }
 
     pub(super) fn exactly_one(&mut self, lits: &[Lit]) {
         self.used += 2 * lits.len();
         self.out.engine.add_group(lits);
         self.quiet_clause(lits.iter().copied());
-        self.out.rows.add_count(lits, 1, &self.out.engine.trail);
+        self.out.rows.add_count(lits, 1);
     }
 
     pub(super) fn any(&mut self, mut lits: Vec<Lit>) -> Lit {
@@ -84,7 +84,7 @@ impl Encoder<'_, '_> {
     /// `whole` holds exactly when one of some literals does, of which no two can.
     pub(super) fn split(&mut self, whole: Lit, parts: &[Lit]) {
         self.quiet_split(whole, parts);
-        self.out.rows.add_total(whole, parts, &self.out.engine.trail);
+        self.out.rows.add_total(whole, parts);
     }
 
     pub(super) fn quiet_split(&mut self, whole: Lit, parts: &[Lit]) {

@@ -46,8 +46,15 @@ impl Pool {
         engine: &Engine,
         work: &mut Work,
     ) -> Result<Self> {
-        let Rows { mut rows, clashes, groups, mut definitions, spellings, tours, .. } = noted;
         let trail = &engine.trail;
+        let mut counts = Vec::new();
+        for (lits, least, most) in noted.counts() {
+            work.spend(32 + 8 * lits.len())?;
+            counts.extend(Row::count(lits, least, most, trail));
+        }
+        let known = noted.counts().filter(|count| count.2 == 1).map(|count| count.0);
+        counts.extend(strengthen::groups(&noted.clashes, known, trail, work)?);
+        let Rows { mut rows, mut definitions, spellings, tours, .. } = noted;
         let mut is_used = vec![false; trail.variables()];
         rows.iter().flat_map(|row| &row.terms).for_each(|term| is_used[term.0] = true);
         objective.into_iter().for_each(|view| is_used[view.var()] = true);
@@ -60,7 +67,7 @@ impl Pool {
             definitions.push((var, rows.len()));
             rows.push(row);
         }
-        rows.extend(strengthen::groups(&clashes, &groups, trail, work)?);
+        rows.extend(counts);
 
         let column_of = vec![NO_COLUMN; trail.variables()];
         let mut this = Self {

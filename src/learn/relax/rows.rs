@@ -7,8 +7,6 @@ use crate::learn::engine::{Lit, Number, Term, Trail, View};
 /// The most terms that are noted, and the most of those for clauses, which help least.
 const MAX_TERMS: usize = 1 << 19;
 const MAX_CLAUSE_TERMS: usize = 1 << 17;
-/// The largest at-most-one group that clashes are merged with.
-const MAX_MATES: usize = 32;
 /// A conditional difference that can miss by more than this says next to nothing as a row.
 const MAX_MISS: i128 = 64;
 
@@ -57,10 +55,12 @@ pub struct Tour {
 #[derive(Default)]
 pub struct Rows {
     pub rows: Vec<Row>,
+    /// Rows that count literals: where each ends in `counted`, and how many must and may hold. They
+    /// are many, and are written out only if the relaxation is set up.
+    counts: Vec<(usize, i128, i128)>,
+    counted: Vec<Lit>,
     /// Literals that cannot both hold.
     pub clashes: Vec<(Lit, Lit)>,
-    /// The same for more than two. They are rows already.
-    pub groups: Vec<Vec<Lit>>,
     /// Variables, each with an equation that gives it.
     pub definitions: Vec<(usize, usize)>,
     /// The same, where the equation is of no use unless the variable is.
@@ -107,23 +107,35 @@ impl Rows {
                     trail,
                 );
             }
-            _ => self.add(Row::count(lits, 1, UNBOUNDED, trail)),
+            _ => self.count(lits.iter().copied(), 1, UNBOUNDED),
+        }
+    }
+
+    fn count(&mut self, lits: impl Iterator<Item = Lit>, least: i128, most: i128) {
+        if self.terms < MAX_TERMS {
+            let start = self.counted.len();
+            self.counted.extend(lits);
+            self.counts.push((self.counted.len(), least, most));
+            self.terms += self.counted.len() - start + 4;
         }
     }
 
     /// From `least` to one of the literals hold.
-    pub fn add_count(&mut self, lits: &[Lit], least: i128, trail: &Trail) {
-        self.add(Row::count(lits, least, 1, trail));
-        if lits.len() <= MAX_MATES && self.terms < MAX_TERMS {
-            self.groups.push(lits.to_vec());
-        }
+    pub fn add_count(&mut self, lits: &[Lit], least: i128) {
+        self.count(lits.iter().copied(), least, 1);
     }
 
     /// As many of the parts hold as the whole does.
-    pub fn add_total(&mut self, whole: Lit, parts: &[Lit], trail: &Trail) {
-        if self.terms < MAX_TERMS {
-            self.add(Row::count(&[parts, &[!whole]].concat(), 1, 1, trail));
-        }
+    pub fn add_total(&mut self, whole: Lit, parts: &[Lit]) {
+        self.count(parts.iter().copied().chain([!whole]), 1, 1);
+    }
+
+    /// The literals of each count, and how many of them must and may hold.
+    pub fn counts(&self) -> impl Iterator<Item = (&[Lit], i128, i128)> {
+        let starts = [0].into_iter().chain(self.counts.iter().map(|count| count.0));
+        starts
+            .zip(&self.counts)
+            .map(|(start, &(end, least, most))| (&self.counted[start..end], least, most))
     }
 
     /// `condition → Σ terms <= bound`

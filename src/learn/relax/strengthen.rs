@@ -8,11 +8,13 @@ use crate::learn::engine::{Engine, Lit, Trail, View};
 
 /// Looking for groups gets a fixed amount of work. The clashes that are left stay pairs.
 const EFFORT: u64 = 1 << 23;
+/// The largest known group that clashes are merged with.
+const MAX_MATES: usize = 32;
 
 /// Covers the clashes with at-most-one groups, each grown greedily, through `known` ones too.
-pub fn groups(
+pub fn groups<'a>(
     clashes: &[(Lit, Lit)],
-    known: &[Vec<Lit>],
+    known: impl Iterator<Item = &'a [Lit]>,
     trail: &Trail,
     work: &mut Work,
 ) -> Result<Vec<Row>> {
@@ -24,7 +26,10 @@ pub fn groups(
         rivals.entry(a).or_default().push(b);
         rivals.entry(b).or_default().push(a);
     }
-    for (group, lit) in known.iter().flat_map(|group| group.iter().map(move |lit| (group, lit))) {
+    for (group, lit) in known
+        .filter(|group| group.len() <= MAX_MATES)
+        .flat_map(|group| group.iter().map(move |lit| (group, lit)))
+    {
         work.spend(4 + group.len())?;
         rivals.entry(*lit).and_modify(|own| own.extend(group.iter().filter(|&mate| mate != lit)));
     }

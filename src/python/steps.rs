@@ -1,0 +1,62 @@
+//! Lists an expression's nodes as steps. In Python, that would take most of declaring a model.
+
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyList};
+use rustc_hash::FxHashMap;
+
+type Lists<'py> = (Bound<'py, PyList>, Bound<'py, PyList>);
+
+/// The variables as they first occur, and a step for each node, after those of its items.
+/// `variable_step` gives the step for a variable's place.
+#[pyfunction]
+pub fn steps_of<'py>(
+    root: Bound<'py, PyAny>,
+    variable_step: &Bound<'py, PyAny>,
+) -> PyResult<Lists<'py>> {
+    let py = root.py();
+    let (variables, steps, known) = (PyList::empty(py), PyList::empty(py), PyDict::new(py));
+    // The root keeps every node alive, so an address stands for one.
+    let mut places: FxHashMap<usize, usize> = FxHashMap::default();
+    let (mut stack, mut items) = (vec![(root.clone(), None::<usize>)], Vec::new());
+    while let Some((node, first_item)) = stack.pop() {
+        let address = node.as_ptr().addr();
+        if let Some(&place) = places.get(&address) {
+            items.push(place);
+            continue;
+        }
+        let Some(first_item) = first_item else {
+            let (own, start) = (node.getattr(intern!(py, "_items"))?, stack.len() + 1);
+            stack.push((node, Some(items.len())));
+            if own.len()? > 0 {
+                own.try_iter()?.try_for_each(|item| item.map(|item| stack.push((item, None))))?;
+                stack[start..].reverse();
+            }
+            continue;
+        };
+        let kind = node.getattr(intern!(py, "_kind"))?;
+        if kind.eq(intern!(py, "variable"))? {
+            let domain = node.getattr(intern!(py, "_domain"))?.as_ptr().addr();
+            let key = (
+                node.getattr(intern!(py, "_lineage"))?,
+                node.getattr(intern!(py, "name"))?,
+                domain,
+            );
+            let (is_new, place) = known.set_default_with_result(key, variables.len())?;
+            if is_new {
+                variables.append(&node)?;
+            }
+            steps.append(variable_step.call1((place,))?)?;
+        } else {
+            let (arguments, form) =
+                (node.getattr(intern!(py, "_arguments"))?, node.getattr(intern!(py, "_form"))?);
+            steps.append((kind, PyList::new(py, items.drain(first_item..))?, arguments, form))?;
+        }
+        places.insert(address, steps.len() - 1);
+        items.push(steps.len() - 1);
+        if steps.len().is_multiple_of(1 << 16) {
+            py.check_signals()?;
+        }
+    }
+    Ok((variables, steps))
+}
