@@ -29,10 +29,11 @@ test)
 exec $QEMU -0 "$python" "$CACHE/python-arm/bin/python$PYTHON" "\$@"
 SCRIPT
     chmod +x "$python"
-    # Emulation is too slow for the tests that race a clock, and for 18 queens.
+    # Emulation is too slow for the tests that race a clock, and for 18 queens. qemu 7 itself
+    # aborts when a forked child starts threads.
+    left_out="time_limit or interrupts or known_counts and 18 or forked"
     PYTHONPATH=$PWD/target/arm/packages "$python" -m pytest --numprocesses auto \
-        -o testpaths="${CORE_TESTS[*]}" -k "not (time_limit or interrupts or known_counts and 18)" \
-        "${@:2}"
+        -o testpaths="${CORE_TESTS[*]}" -k "not ($left_out)" "${@:2}"
     ;;
 *) fail "expected test-core or test" ;;
 esac
