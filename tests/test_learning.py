@@ -102,6 +102,40 @@ def test_a_cycle_of_precedences_is_seen_without_going_round_it():
     assert problem.minimize(maximum(starts), time_limit=PATIENCE).value == 118
 
 
+def test_bounds_that_creep_do_not_stall_the_analysis():
+    problem = Problem()
+    x, y = problem.var("x", range(10**4)), problem.var("y", range(-(10**4), 10**4))
+    wide = problem.var("wide", range(10**6))
+    problem.add(x + 9 < y * x, all_different([9 * y + x, 4421, y // 4]), wide + 9 < wide * x)
+    assert problem.minimize(x + 8, time_limit=PATIENCE).value == 10
+
+
+def test_a_chain_declared_out_of_order_has_its_length():
+    problem, links = Problem(), list(range(1499))
+    random.Random(0).shuffle(links)
+    xs = problem.vars(range(1500), range(4000))
+    problem.add(xs[link] < xs[link + 1] for link in links)
+    assert problem.minimize(xs[-1], time_limit=PATIENCE).value == 1499
+
+
+def test_a_long_step_is_not_taken_back_to_give_the_other_search_a_turn():
+    problem, calls = Problem(), []
+    problem.add_variable("x", range(3))
+    problem.add_variable("y", range(60_000))
+    problem.add_constraint(lambda x, y: calls.append(x) or x + y < 0, "xy")
+    assert problem.solve() is None
+    assert 180_000 <= len(calls) < 2 * 180_000
+
+
+@pytest.mark.parametrize("divisor", [7, -7])
+def test_a_wide_number_is_divided_as_python_does(divisor):
+    problem = Problem()
+    x = problem.var("x", range(-(10**8), 10**8))
+    problem.add(x % divisor == 3 % divisor, x // divisor % 5 == 2, x >= -1000)
+    wanted = next(n for n in range(-1000, 0) if n % 7 == 3 and n // divisor % 5 == 2)
+    assert problem.minimize(x, time_limit=PATIENCE).value == wanted
+
+
 @pytest.mark.parametrize("threads", [1, 2, 5])
 def test_a_time_limit_leaves_a_true_solution_and_bound(threads):
     problem = Problem()

@@ -44,7 +44,7 @@ pub fn first_to_finish(
             loop {
                 tick(work);
                 match outcomes.recv_timeout(POLL_INTERVAL) {
-                    Ok(Err(_)) if running > 1 => running -= 1,
+                    Ok(Err(halt)) if running > 1 && halt != Halt::Fault => running -= 1,
                     Ok(outcome) => return outcome,
                     Err(RecvTimeoutError::Timeout) => work.poll()?,
                     Err(RecvTimeoutError::Disconnected) => return Err(Halt::Host),

@@ -13,6 +13,8 @@ pub enum Halt {
     TooWide,
     /// A helper has more values than a `usize` of 32 bits can index.
     Beyond32Bits,
+    /// A solution failed its check, so the search that found it cannot be trusted.
+    Fault,
 }
 
 pub type Result<T> = std::result::Result<T, Halt>;

@@ -9,6 +9,7 @@ mod supports;
 pub use formula::Part;
 use function::Function;
 pub use linear::{Relation, Term, gcd};
+pub use quotient::floor_divide;
 
 use crate::base::work::{Result, Work};
 use crate::domain::{Context, Propagated, Scope, Store, Value, Values, Var};

@@ -36,10 +36,6 @@ impl<S: SearchStore> Lister for Renamings<S> {
         }
         Ok(solution)
     }
-
-    fn progress(&self) -> f64 {
-        self.search.as_ref().map_or(1.0, Search::fraction_done)
-    }
 }
 
 /// Steps the first `length` items to their next arrangement; false after the last.

@@ -304,7 +304,7 @@ impl Learner {
         self.best = (0..self.model.declared_variables())
             .map(value)
             .collect::<Option<_>>()
-            .ok_or(Halt::TooLarge)?;
+            .ok_or(Halt::Fault)?;
         Ok(self.best.clone())
     }
 }

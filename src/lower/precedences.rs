@@ -12,12 +12,12 @@ const MAX_PAIRS: usize = 1 << 14;
 
 pub fn add_precedences(model: &mut Model, work: &mut Work) -> Result<()> {
     let machines = model.constraints().iter().filter(|it| matches!(it.rule, AnyRule::NoOverlap(_)));
-    let (machines, mut pairs): (Vec<_>, _) = (machines.map(|it| it.scope.clone()).collect(), 0);
+    let (machines, mut pairs): (Vec<_>, usize) = (machines.map(|it| it.scope.clone()).collect(), 0);
     for scope in machines {
         let (starts, durations) = scope.split_at(scope.len() / 2);
         let lasts = |task: &(&Var, &Var)| model.values(*task.1).bounds().0 > 0;
         let tasks: Vec<_> = starts.iter().zip(durations).filter(lasts).collect();
-        pairs += tasks.len() * tasks.len() / 2;
+        pairs = pairs.saturating_add(tasks.len().saturating_pow(2) / 2);
         for (index, a) in tasks.iter().enumerate().filter(|_| pairs <= MAX_PAIRS) {
             for b in &tasks[..index] {
                 let before = ends_before(model, vec![*a.0, *a.1, *b.0], work)?;

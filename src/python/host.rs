@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
 use super::bridge::{LimitError, Orders, Progress};
@@ -88,6 +89,11 @@ impl Runner {
 
     fn explain(&mut self, halt: Halt) -> PyErr {
         self.error.take().filter(|_| halt == Halt::Host).unwrap_or_else(|| {
+            if halt == Halt::Fault {
+                return PyRuntimeError::new_err(
+                    "csplab found a solution that fails its own check; please report this bug",
+                );
+            }
             LimitError::new_err(match halt {
                 Halt::TooWide => format!(
                     "going on would mean trying each value of a domain that has over {}; \

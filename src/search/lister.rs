@@ -39,19 +39,10 @@ impl<S: Space> Observer<S> for Stats {
 /// A source of solutions. After an error it goes on with none lost or repeated.
 pub trait Lister: Send + Sync {
     fn next(&mut self, stats: &mut Stats, work: &mut Work) -> Result<Option<Vec<Value>>>;
-
-    /// A rough guess at how much of the search is behind it.
-    fn progress(&self) -> f64 {
-        0.0
-    }
 }
 
 impl<S: Space + Send + Sync> Lister for Search<S> {
     fn next(&mut self, stats: &mut Stats, work: &mut Work) -> Result<Option<Vec<Value>>> {
         Ok(self.run(stats, work)?.then(|| self.space.solution()))
-    }
-
-    fn progress(&self) -> f64 {
-        self.fraction_done()
     }
 }

@@ -6,11 +6,11 @@ use super::splitting::Splitter;
 use crate::base::work::{Halt, Result, Work};
 use crate::constraints::{Constraint, Strength};
 use crate::domain::{Value, Var, WORD};
-use crate::enumerate::{self, Copying, Network, Trailing};
+use crate::enumerate::{Copying, Enumerator, Network, SearchStore, Trailing};
 use crate::learn::{Learner, Outcome};
 use crate::lower::{self, Expansion, Purpose};
 use crate::model::{Model, Objective};
-use crate::search::{Lister, Stats};
+use crate::search::{Observer, Search, Space};
 
 pub struct Job<'a> {
     pub model: &'a Arc<Model>,
@@ -61,8 +61,11 @@ pub fn depth_first(job: &Job, work: &mut Work) -> Setup {
             && constraint.scope.iter().any(|&var| job.model.size(var) > WORD / 2)
     };
     if job.objective.is_none() && !job.model.constraints().iter().any(splits) {
-        let lister = enumerate::lister(&lower::expand(job.model, work)?, job.givens, None, work)?;
-        return Ok(Some(Box::new(lister)));
+        let network = Network::new(&lower::expand(job.model, work)?, work)?;
+        return match network.is_small() {
+            true => by_values::<Copying>(network, job, work),
+            false => by_values::<Trailing>(network, job, work),
+        };
     }
     let (mut model, total) = job.expanded(Purpose::DepthFirst, work)?;
     let total = total.map(|var| model.add_rising_copy(var));
@@ -78,16 +81,42 @@ pub fn depth_first(job: &Job, work: &mut Work) -> Setup {
     })
 }
 
-impl Contender for Box<dyn Lister> {
+fn by_values<S: SearchStore>(network: Network, job: &Job, work: &mut Work) -> Setup {
+    let space = Enumerator::<S>::new(Arc::new(network), job.givens, work)?;
+    Ok(space.map(|space| Box::new(Search::new(space, true).with_restarts()) as _))
+}
+
+/// Pauses a search after each dead end, so that no step is ever taken back, and at a solution.
+struct Pausing {
+    is_solved: bool,
+}
+
+impl<S> Observer<S> for Pausing {
+    fn undone(&mut self, _: &S) -> bool {
+        true
+    }
+
+    fn solved(&mut self, _: &S) -> bool {
+        self.is_solved = true;
+        true
+    }
+}
+
+impl<S: SearchStore> Contender for Search<Enumerator<S>> {
     fn run(&mut self, until: u64, work: &mut Work) -> Result<Outcome> {
-        let found = work.within(until.saturating_sub(work.spent()), |work| {
-            self.next(&mut Stats::default(), work)
-        })?;
-        Ok(found.map_or(Outcome::Paused, |found| found.map_or(Outcome::Refuted, Outcome::Found)))
+        let mut pausing = Pausing { is_solved: false };
+        while work.spent() < until {
+            if !Search::run(self, &mut pausing, work)? {
+                return Ok(Outcome::Refuted);
+            } else if pausing.is_solved {
+                return Ok(Outcome::Found(self.space.solution()));
+            }
+        }
+        Ok(Outcome::Paused)
     }
 
     fn progress(&self) -> f64 {
-        Lister::progress(&**self)
+        self.fraction_done()
     }
 }
 
@@ -108,8 +137,7 @@ impl Contender for Checked {
             for constraint in model.constraints() {
                 let tuple: Vec<_> = constraint.scope.iter().map(|&var| values[var]).collect();
                 if !model.allows(constraint, &tuple, work)? {
-                    debug_assert!(model.has_predicates(), "the learner broke a constraint");
-                    return Err(Halt::TooLarge);
+                    return Err(Halt::Fault);
                 }
             }
         }

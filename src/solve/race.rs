@@ -29,6 +29,8 @@ struct Entry {
     /// The work that it is owed, and how much of that its next try at setting up waits for.
     credit: i64,
     deposit: i64,
+    /// The work that its first try gets for nothing.
+    grace: u64,
 }
 
 fn lock<'a, 'k>(known: &'a Shared<'k>) -> MutexGuard<'a, &'k mut Incumbent> {
@@ -37,7 +39,7 @@ fn lock<'a, 'k>(known: &'a Shared<'k>) -> MutexGuard<'a, &'k mut Incumbent> {
 
 impl Entry {
     fn new(index: usize) -> Self {
-        Self { index, contender: None, heard: 0, credit: 0, deposit: 0 }
+        Self { index, contender: None, heard: 0, credit: 0, deposit: 0, grace: 0 }
     }
 
     /// False if that shows that there is no solution.
@@ -49,26 +51,21 @@ impl Entry {
         Ok(self.contender.is_some())
     }
 
-    /// Spends its credit; true if the job is then done. Setting up may take no more than that either,
-    /// unless it `leads`, so that a costly setup cannot hold up the other contender.
-    fn take_turn(
-        &mut self,
-        leads: bool,
-        job: &Job,
-        known: &Shared,
-        work: &mut Work,
-    ) -> Result<bool> {
-        if self.contender.is_none() && leads && !self.set_up(job, work)? {
-            return Ok(true);
+    /// Spends its credit; true if the job is then done. Setting up must fit in that too, so that a
+    /// costly setup cannot hold up the other contender.
+    fn take_turn(&mut self, job: &Job, known: &Shared, work: &mut Work) -> Result<bool> {
+        if self.contender.is_none() && self.credit > self.deposit {
+            let (start, grace) = (work.spent(), std::mem::take(&mut self.grace));
+            let allowance = grace.saturating_add(self.credit as u64);
+            let spent = match work.within(allowance, |work| self.set_up(job, work))? {
+                Some(false) => return Ok(true),
+                Some(true) => (work.spent() - start).saturating_sub(grace),
+                None => work.spent() - start,
+            } as i64;
+            (self.credit, self.deposit) = (self.credit - spent, 4 * spent);
         }
         let start = work.spent();
-        let until = start + self.credit.max(0) as u64;
-        let mut is_done = false;
-        if self.contender.is_none() && self.credit > self.deposit {
-            self.deposit = 4 * self.credit;
-            is_done = work.within(until - start, |work| self.set_up(job, work))? == Some(false);
-        }
-        is_done = is_done || self.search(until, job, known, work)?;
+        let is_done = self.search(start + self.credit.max(0) as u64, job, known, work)?;
         self.credit -= (work.spent() - start) as i64;
         Ok(is_done)
     }
@@ -94,7 +91,7 @@ impl Entry {
                 }
                 (Outcome::Found(solution), Some(objective)) => {
                     let value = objective.value(|var| solution[var], work)?;
-                    known.improve(&solution, value.ok_or(Halt::TooLarge)?);
+                    known.improve(&solution, value.ok_or(Halt::Fault)?);
                     known.report(work);
                 }
             }
@@ -118,7 +115,9 @@ struct Pace {
 
 impl Pace {
     fn note(&mut self, done: f64, work: u64) {
-        let gain = (done - std::mem::replace(&mut self.done, done)).max(0.0);
+        // A restart goes back to nothing, so only new ground counts.
+        let gain = (done - self.done).max(0.0);
+        self.done += gain;
         self.rate += (gain / work.max(1) as f64 - self.rate) / 4.0;
     }
 
@@ -126,8 +125,8 @@ impl Pace {
     /// less once it has had its chance of a lucky guess.
     fn odds(&self, suits_learning: bool, spent: u64) -> f64 {
         match self.rate * spent as f64 {
-            0.05.. => 4.0,
-            _ if suits_learning => 0.125,
+            ..0.25 if suits_learning => 0.125,
+            0.03.. => 4.0,
             ..0.002 if spent > LUCKY => 0.25,
             _ => 1.0,
         }
@@ -139,12 +138,8 @@ pub fn race(job: &Job, threads: usize, known: &mut Incumbent, work: &mut Work) -
     let known = Mutex::new(known);
     let run_alone = |index, work: &mut Work| {
         let mut entry = Entry::new(index);
-        let mut is_done = !entry.set_up(job, work)?;
-        while !is_done {
-            // A turn must outgrow any one step, which a pause takes back.
-            is_done =
-                entry.search(work.spent() + FIRST_TURN + work.spent() / 64, job, &known, work)?;
-        }
+        let is_open = entry.set_up(job, work)?;
+        while is_open && !entry.search(work.spent() + FIRST_TURN, job, &known, work)? {}
         Ok(())
     };
     let report = |work: &mut Work| lock(&known).report(work);
@@ -161,13 +156,14 @@ fn by_turns(job: &Job, known: &Shared, work: &mut Work) -> Result<()> {
     let mut entries = vec![Entry::new(suits_learning.into()), Entry::new((!suits_learning).into())];
     // An easy problem is over before the second is set up.
     entries[0].credit = (size + u64::from(suits_learning) * 4 * FIRST_TURN) as i64;
+    entries[0].grace = if suits_learning { LUCKY + size } else { u64::MAX };
     entries[1].deposit = size as i64;
     let (mut place, mut turn, mut pace) = (0, FIRST_TURN as f64, Pace::default());
     loop {
         let (odds, before) = (pace.odds(suits_learning, work.spent() - start), work.spent());
         let (has_rival, entry) = (entries.len() > 1, &mut entries[place]);
         entry.credit += (turn * if entry.index == 0 { odds } else { odds.recip() }.min(1.0)) as i64;
-        match entry.take_turn(place == 0, job, known, work) {
+        match entry.take_turn(job, known, work) {
             Ok(true) => return Ok(()),
             Ok(false) if entry.index == 0 && work.spent() > before => {
                 pace.note(

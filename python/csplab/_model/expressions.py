@@ -55,7 +55,7 @@ def _is_number(thing: Any) -> bool:
 
 
 def _sound(kind: str, items: Sequence[Expression], arguments: Sequence[Any], reach: int) -> Node:
-    """An int with no fault."""
+    """An int with no fault. It sets every slot, as `Expression.__init__` does."""
     node = object.__new__(Node)
     node._kind, node._items, node._arguments = kind, items, arguments
     node._reach, node._form, node._fault = reach, None, None

@@ -199,15 +199,29 @@ impl Encoder<'_, '_> {
                 let sum = self.sum_of(linear, scope);
                 self.zero(Lit::TRUE, sum);
             }
-            (Relation::NotEqual, _)
-                if scope.len() == 2 && scope.iter().all(|&var| self.is_small(var)) =>
-            {
-                return false;
-            }
+            (Relation::NotEqual, _) if self.differ_by_values(linear, scope) => {}
             (Relation::NotEqual, _) => {
                 let sum = self.sum_of(linear, scope);
                 let is_zero = self.is_zero(sum);
                 self.clause([!is_zero]);
+            }
+        }
+        true
+    }
+
+    /// A sum of two small variables is not a constant: each value rules out at most one other.
+    fn differ_by_values(&mut self, linear: &Linear, scope: &[Var]) -> bool {
+        let (&[a, b], &[ours, theirs]) = (scope, &linear.terms[..]) else { return false };
+        let is_plain =
+            theirs.coefficient != 0 && theirs.base == self.model.values(b).consecutive_from();
+        if !(is_plain && self.is_small(a) && self.is_small(b) && self.affords(2 * self.size(a))) {
+            return false;
+        }
+        for &(number, lit) in self.spelling(a).iter() {
+            let worth = self.value_of(a, number).map_or(0, |it| ours.at(self.model.values(a), it));
+            if (linear.constant - worth) % theirs.coefficient == 0 {
+                let clash = self.equals(b, (linear.constant - worth) / theirs.coefficient);
+                self.clause([!lit, !clash]);
             }
         }
         true

@@ -3,7 +3,7 @@
 use super::Encoder;
 use super::arithmetic::Sum;
 use crate::base::work::Result;
-use crate::constraints::{Constraint, Element};
+use crate::constraints::{Constraint, Element, floor_divide};
 use crate::domain::Var;
 use crate::learn::engine::{Lit, Number};
 use crate::learn::propagators::OneOf;
@@ -103,6 +103,25 @@ impl Encoder<'_, '_> {
             chosen.into_iter().zip(items.into_iter().map(|item| -item)).collect(),
         );
         Ok(true)
+    }
+
+    /// By a constant, a wide dividend is simply `divisor × quotient + remainder`.
+    pub(super) fn division(&mut self, gives_quotient: bool, scope: &[Var]) -> bool {
+        let ((low, high), divisor) = (self.bounds(scope[0]), self.bounds(scope[1]).0);
+        if self.size(scope[1]) > 1 || divisor == 0 || self.is_small(scope[0]) {
+            return false;
+        }
+        let (ends, farthest) =
+            ([low, high].map(|end| floor_divide(end, divisor)), divisor - divisor.signum());
+        let quotient = self.integer(ends[0].min(ends[1]), ends[0].max(ends[1])).into();
+        let remainder = self.integer(farthest.min(0), farthest.max(0)).into();
+        let mut rest = Sum::between(self.number(scope[0]), remainder);
+        rest.add(-divisor, quotient);
+        self.zero(Lit::TRUE, rest);
+        let gap =
+            Sum::between(self.number(scope[2]), if gives_quotient { quotient } else { remainder });
+        self.zero(Lit::TRUE, gap);
+        true
     }
 
     /// With a factor that has two values, it is one of two multiples of the other.

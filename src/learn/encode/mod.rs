@@ -39,6 +39,7 @@ struct Encoder<'a, 'w> {
     model: &'a Model,
     /// What is left after a first look. Only these values are encoded.
     domains: Trailed,
+    bounds: Vec<(i64, i64)>,
     objective: Option<Var>,
     out: Encoding,
     /// Booleans that were made for a bound, and for one value of a variable that is not spelled.
@@ -46,6 +47,8 @@ struct Encoder<'a, 'w> {
     equalities: FxHashMap<(Var, i64), Lit>,
     room: usize,
     used: usize,
+    /// How much of that the meter has been told of.
+    charged: usize,
     lits: Vec<Lit>,
     work: &'a mut Work<'w>,
 }
@@ -58,16 +61,29 @@ pub fn encode(
     room: usize,
     work: &mut Work,
 ) -> Result<Option<Encoding>> {
-    let Some(domains) = start::domains(model, givens, work)? else { return Ok(None) };
+    let Some(mut domains) = start::domains(model, givens, work)? else { return Ok(None) };
     let open = (0..model.variables()).filter(|&var| domains.size(var) > 1);
     if open.count() > 2 * ROOM / VARIABLE_ROOM {
         return Err(Halt::TooLarge);
     }
+    let bounds = start::bounds(model, &mut domains, work)?;
     let variables = vec![Variable::default(); model.variables()];
     let (rows, followers, booleans, equalities, lits) = Default::default();
     let out = Encoding { engine: Engine::new(), variables, rows, followers, objective: None };
-    let mut encoder =
-        Encoder { model, domains, objective, out, booleans, equalities, room, used: 0, lits, work };
+    let mut encoder = Encoder {
+        model,
+        domains,
+        objective,
+        out,
+        booleans,
+        equalities,
+        room,
+        used: 0,
+        charged: 0,
+        bounds,
+        lits,
+        work,
+    };
     for constraint in model.constraints().iter().filter(|it| !start::is_absorbed(it)) {
         encoder.post(constraint)?;
         encoder.check_room()?;
@@ -93,6 +109,8 @@ impl Encoder<'_, '_> {
             AnyRule::Element(element) => self.element(element, constraint)?,
             AnyRule::Extremum(extremum) => self.extremum(extremum.sign, scope),
             AnyRule::Product(_) => self.product(scope),
+            AnyRule::Quotient(_) => self.division(true, scope),
+            AnyRule::Remainder(_) => self.division(false, scope),
             AnyRule::AllDifferent(_) => self.all_different(constraint)?,
             AnyRule::Circuit(_) => self.circuit(scope)?,
             AnyRule::Cumulative(_) => self.cumulative(scope),
@@ -117,8 +135,12 @@ impl Encoder<'_, '_> {
     }
 
     fn check_room(&mut self) -> Result<()> {
-        self.work.spend(16)?;
+        self.work.spend(16 + 4 * (self.used - std::mem::replace(&mut self.charged, self.used)))?;
         if self.used > 2 * ROOM { Err(Halt::TooLarge) } else { Ok(()) }
+    }
+
+    fn bounds(&self, var: Var) -> (i64, i64) {
+        self.bounds[var]
     }
 
     fn size(&self, var: Var) -> usize {

@@ -2,7 +2,7 @@
 
 use crate::base::work::{Halt, Result, Work};
 use crate::constraints::{Constraint, Strength};
-use crate::domain::{Stop, Store, Trailed, Value, Var};
+use crate::domain::{Context, Stop, Store, Trailed, Value, Var};
 use crate::lower::gaps;
 use crate::model::{Model, Use};
 
@@ -55,4 +55,13 @@ pub fn domains(model: &Model, givens: &[(Var, Value)], work: &mut Work) -> Resul
         }
     }
     Ok((0..model.variables()).all(|var| store.size(var) > 0).then_some(store))
+}
+
+/// Each variable's least and greatest number there.
+pub fn bounds(model: &Model, store: &mut Trailed, work: &mut Work) -> Result<Vec<(i64, i64)>> {
+    let bounds_of = |var| {
+        work.spend(if model.values(var).is_monotone() { 4 } else { 4 * store.size(var) })?;
+        Ok(Context { scope: model.scope_of(&[var]), store, work }.bounds(0))
+    };
+    (0..model.variables()).map(bounds_of).collect()
 }

@@ -3,7 +3,7 @@
 use super::variables::lit_of;
 use super::{Encoder, VARIABLE_ROOM};
 use crate::base::work::Result;
-use crate::constraints::{AnyRule, Constraint, Regular, Relation, Table};
+use crate::constraints::{AnyRule, Constraint, Regular, Table};
 use crate::domain::{Value, Var};
 use crate::learn::engine::Lit;
 use crate::lower::is_nonlinear;
@@ -52,7 +52,6 @@ impl Encoder<'_, '_> {
         let is_function = is_nonlinear(rule);
         let tried = &scope[..scope.len() - usize::from(is_function)];
         let most = match rule {
-            AnyRule::Linear(sum) if sum.relation == Relation::NotEqual => MAX_LOOKED_UP,
             AnyRule::Answers(_) | AnyRule::Lookup(_) | AnyRule::Table(_) => MAX_LOOKED_UP,
             _ => MAX_TRIED,
         };

@@ -55,16 +55,6 @@ pub fn lit_of(spelling: &[(i64, Lit)], number: i64) -> Lit {
 }
 
 impl Encoder<'_, '_> {
-    pub(super) fn bounds(&self, var: Var) -> (i64, i64) {
-        let number = |value| self.model.number(var, value);
-        if !self.model.values(var).is_monotone() {
-            let widen = |(low, high): (i64, i64), n| (low.min(n), high.max(n));
-            return self.domains.values(var).map(number).fold((i64::MAX, i64::MIN), widen);
-        }
-        let (a, b) = (number(self.domains.first(var)), number(self.domains.last(var)));
-        (a.min(b), a.max(b))
-    }
-
     pub(super) fn value_of(&self, var: Var, number: i64) -> Option<Value> {
         self.model.values(var).find(number).filter(|&value| self.domains.contains(var, value))
     }
@@ -245,6 +235,7 @@ impl Encoder<'_, '_> {
                 (number, self.numbers(var).into_iter().map(|it| (it, it)).collect())
             }
         };
+        self.used += runs.len();
         for pair in runs.windows(2).filter(|pair| pair[0].1 + 1 < pair[1].0) {
             self.quiet_clause([place.at_most(pair[0].1), place.at_least(pair[1].0)]);
         }

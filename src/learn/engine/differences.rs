@@ -22,7 +22,7 @@ impl Difference {
         if is_push {
             return [self.condition, self.from.at_least(lit.bound - self.gap)];
         }
-        let most = -trail.low_before(-self.to, event);
+        let most = -trail.before(-self.to, event).0;
         [self.to.at_most(most), self.from.at_least(most + 1 - self.gap)]
     }
 }
@@ -70,7 +70,7 @@ impl Differences {
         let mut patience = 8;
         while let Some(&Event { reason: Reason::Pushed(id), .. }) = trail.events.get(event) {
             let Difference { condition, from, gap, .. } = self.all[id as usize];
-            (gain, self.credit) = (gain + i128::from(gap), self.credit - 2);
+            (gain, self.credit) = (gain + i128::from(gap), self.credit - 8);
             conditions.push(condition);
             if from == goal {
                 return if gain > 0 { trail.infer(Lit::FALSE, conditions) } else { Ok(()) };
@@ -79,7 +79,7 @@ impl Differences {
                 (goal, gain, patience) = (from, 0, 2 * patience);
                 conditions.clear();
             }
-            event = trail.event_before(from, event) as usize;
+            event = trail.before(from, event).1 as usize;
         }
         Ok(())
     }

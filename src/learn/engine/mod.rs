@@ -22,9 +22,9 @@ pub use trail::{Event, Reason, Trail};
 use crate::base::work::{Halt, Work};
 use crate::domain::Propagated;
 
-/// The most events and stored literals on the trail, beyond two for each view. Bounds
+/// The most events and stored literals on the trail, beyond four for each view. Bounds
 /// that creep through a vast domain end here.
-const MAX_TRAIL: usize = 1 << 20;
+const MAX_TRAIL: usize = 1 << 18;
 
 pub trait Propagator: Send {
     /// The watched literal with this index has become true.
@@ -97,7 +97,7 @@ pub struct Engine {
 impl Engine {
     /// Goes to a fixpoint, the cheapest steps first.
     pub fn propagate(&mut self, work: &mut Work) -> Propagated {
-        let (mut cost, most) = (0, MAX_TRAIL + 2 * self.reactions.len());
+        let (mut cost, most) = (0, MAX_TRAIL + 4 * self.reactions.len());
         let outcome = loop {
             if cost > 1 << 12 {
                 work.spend(std::mem::take(&mut cost))?;

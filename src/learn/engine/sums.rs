@@ -60,7 +60,7 @@ impl Sums {
     ) -> u32 {
         let id = self.sums.len() as u32;
         terms.iter().for_each(|&(a, view)| self.uses[view.index()].push((a, id)));
-        let slack = slack(terms, bound, |view| trail.low_before(view, head));
+        let slack = slack(terms, bound, |view| trail.before(view, head).0);
         let range = |view| trail.high(view) - trail.low(view);
         let mut terms: Vec<_> =
             terms.iter().map(|&it| (it, it.0.saturating_mul(range(it.1)))).collect();
@@ -177,7 +177,7 @@ impl Sums {
         let mut raised = Vec::with_capacity(terms.len().min(64));
         for (at, &((a, view), _)) in terms.iter().enumerate() {
             let is_own = at == position as usize;
-            let low = if is_own { (!lit).bound } else { trail.low_before(view, event) };
+            let low = if is_own { (!lit).bound } else { trail.before(view, event).0 };
             spare += i128::from(a) * i128::from(low);
             if !is_own && low > trail.floor(view) {
                 raised.push((a, view.at_least(low)));

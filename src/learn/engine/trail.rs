@@ -28,6 +28,9 @@ pub struct Event {
     /// The view's event and its bound before this one.
     pub previous: u32,
     pub old: i64,
+    /// How many earlier events its view has, and one of them by which to skip back in few steps.
+    depth: u32,
+    skip: u32,
     pub level: u32,
     pub reason: Reason,
 }
@@ -148,9 +151,21 @@ impl Trail {
         if self.levels.is_empty() {
             self.floors[index] = lit.bound;
         }
-        let previous = std::mem::replace(&mut self.latest[index], self.events.len() as u32);
-        self.events.push(Event { lit, previous, old, level: self.levels.len() as u32, reason });
+        let (own, level) = (self.events.len() as u32, self.levels.len() as u32);
+        let previous = std::mem::replace(&mut self.latest[index], own);
+        let (depth, skip) = if previous == NONE { (0, own) } else { self.after(previous) };
+        self.events.push(Event { lit, previous, old, depth, skip, level, reason });
         Ok(())
+    }
+
+    /// The depth and the skip of the event that follows one, as in Myers's random-access stack.
+    #[inline]
+    fn after(&self, previous: u32) -> (u32, u32) {
+        let near = &self.events[previous as usize];
+        let middle = &self.events[near.skip as usize];
+        let is_even =
+            near.depth - middle.depth == middle.depth - self.events[middle.skip as usize].depth;
+        (near.depth + 1, if is_even { middle.skip } else { previous })
     }
 
     /// Stores literals that hold now, as a reason.
@@ -173,33 +188,34 @@ impl Trail {
         self.levels.push((self.events.len(), self.stored.len()));
     }
 
+    /// A view's earliest event that passes a test, which its later ones all pass.
+    #[inline(always)]
+    fn earliest(&self, view: View, passes: impl Fn(usize) -> bool) -> usize {
+        let mut index = self.latest[view.index()] as usize;
+        loop {
+            let Event { previous, skip, .. } = self.events[index];
+            if previous == NONE || !passes(previous as usize) {
+                return index;
+            }
+            index = if passes(skip as usize) { skip } else { previous } as usize;
+        }
+    }
+
     /// The first event by which a literal holds. It does not always hold.
     #[inline(always)]
     pub fn event_of(&self, lit: Lit) -> usize {
-        let mut index = self.latest[lit.view.index()] as usize;
-        while self.events[index].old >= lit.bound {
-            index = self.events[index].previous as usize;
-        }
-        index
+        self.earliest(lit.view, |index| self.events[index].lit.bound >= lit.bound)
     }
 
-    /// A view's bound just before an event.
+    /// A view's bound just before an event, and the event that gave it that, or `NONE`.
     #[inline(always)]
-    pub fn low_before(&self, view: View, event: usize) -> i64 {
-        let (mut bound, mut index) = (self.low(view), self.latest[view.index()]);
-        while index != NONE && index as usize >= event {
-            Event { old: bound, previous: index, .. } = self.events[index as usize];
+    pub fn before(&self, view: View, event: usize) -> (i64, u32) {
+        let latest = self.latest[view.index()];
+        if latest == NONE || (latest as usize) < event {
+            return (self.low(view), latest);
         }
-        bound
-    }
-
-    /// A view's last event before another, or `NONE`.
-    pub fn event_before(&self, view: View, event: usize) -> u32 {
-        let mut index = self.latest[view.index()];
-        while index != NONE && index as usize >= event {
-            index = self.events[index as usize].previous;
-        }
-        index
+        let Event { old, previous, .. } = self.events[self.earliest(view, |index| index >= event)];
+        (old, previous)
     }
 
     pub fn backtrack(&mut self, level: usize) {
