@@ -6,7 +6,7 @@ export PYO3_PYTHON := $(BIN)/python
 
 .PHONY: run test test-core test-slow test-browser test-install lint lint-core lint-js lint-workflows
 .PHONY: wheel bench build wasm-wheel site test-site test-wasm test-wasm-core test-windows test-arm
-.PHONY: test-arm-core test-free-threaded
+.PHONY: bench-wasm test-arm-core test-free-threaded
 
 run: build
 	"$(BIN)/python" -m csplab lab
@@ -72,6 +72,9 @@ test-site: site build .venv/group-browser
 
 test-wasm: wasm-wheel
 	platforms/wasm.sh test $(ARGS)
+
+bench-wasm: wasm-wheel
+	platforms/wasm.sh bench $(ARGS)
 
 test-wasm-core:
 	platforms/wasm.sh test-core $(ARGS)

@@ -1,4 +1,4 @@
-"""Times the queens counter on each instruction set that this processor has. It runs in Pyodide too."""
+"""Times the queens counter on each instruction set that this processor has, in Pyodide too."""
 
 import platform
 import re
@@ -25,7 +25,9 @@ def compare(n: int, peers: dict[str, Contender], names: list[str]) -> None:
     contenders = peers | {name: counter(n, name) for name in names}
     times = best_times(list(contenders.values()))
     for name, seconds in zip(contenders, times):
-        print(f"count {n} queens, {name:<20} {seconds:8.4f} s {times[0] / seconds:7.1f}x", flush=True)
+        print(
+            f"count {n} queens, {name:<20} {seconds:8.4f} s {times[0] / seconds:7.1f}x", flush=True
+        )
 
 
 if __name__ == "__main__":

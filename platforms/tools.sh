@@ -11,7 +11,7 @@ export CSPLAB_PORTABLE=1
 # Where tests are slow, these run by default. They lean most on the core and on the platform.
 # shellcheck disable=SC2034
 CORE_TESTS=(
-    tests/test_{docs,expressions,extreme_values,interrupts,lab,limits,long_counts,optimize}.py
+    tests/test_{docs,expressions,extreme_values,interrupts,lab,learning,limits,long_counts,optimize}.py
     tests/test_{pickles,platforms,problem,queens,ranges,threads,time_limit}.py
 )
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The browser's platform. Usage: wasm.sh tools | wheel | site | test-core | test [PYTEST_ARGUMENT...]
+# The browser's platform. Usage: wasm.sh tools | wheel | site | bench [N...] | test-core | test [PYTEST_ARGUMENT...]
 source platforms/tools.sh
 
 # These go together, and with the kernel in pyproject.toml's `site` group.
@@ -49,7 +49,14 @@ test-core)
 test)
     get_pyodide
     install wasm $PYTHON $PLATFORM
-    node platforms/pytest.mjs -o testpaths="${CORE_TESTS[*]}" "${@:2}"
+    # Pyodide cannot duplicate its streams' file descriptors.
+    node platforms/python.mjs pytest --capture=sys -p no:faulthandler -p no:cacheprovider \
+        -o testpaths="${CORE_TESTS[*]}" "${@:2}"
     ;;
-*) fail "expected tools, wheel, site, test-core or test" ;;
+bench)
+    get_pyodide
+    install wasm $PYTHON $PLATFORM
+    node platforms/python.mjs vectors "${@:2}"
+    ;;
+*) fail "expected tools, wheel, site, bench, test-core or test" ;;
 esac

@@ -82,7 +82,9 @@ def bins(rng, p):
 
 def ruler(rng, p):
     n = [5, 6, 8][effort(rng)]
-    marks = p.vars(range(n), range(-rng.randint(0, 9), rng.choice([30, 200]), rng.choice([1, 1, 2])))
+    marks = p.vars(
+        range(n), range(-rng.randint(0, 9), rng.choice([30, 200]), rng.choice([1, 1, 2]))
+    )
     p.add(a + rng.randint(1, 2) <= b for a, b in pairwise(marks))
     p.add(all_different(b - a for a, b in combinations(marks, 2) if rng.random() < 0.95))
     return marks[-1] + rng.randint(0, 1) * marks[1]

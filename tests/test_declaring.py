@@ -182,3 +182,21 @@ def test_a_pickled_list_of_steps_grows_about_linearly():
 def test_the_domains_of_5000_queens_print_briefly():
     domains = Queens(5000).start().domains
     assert len(repr(domains)) + len(str(domains)) < 100_000
+
+
+def test_lists_that_are_equal_but_print_differently_stay_apart():
+    lists = [[7], [0, 1], [False, True], [0.0, 1.0], [0, 1], [], [2**70, 1], [-(2**63), 2**63 - 1]]
+    for problem in (Problem(), Problem()):
+        for name, values in enumerate(lists):
+            problem.add_variable(name, values)
+        assert repr(list(problem.domains.values())) == repr(lists)
+
+
+def test_a_list_can_be_changed_once_it_is_declared():
+    problem, values = Problem(), [1, 2]
+    for name in "abc":
+        problem.add_variable(name, values)
+        values.append(len(values) + 1)
+    with pytest.raises(ModelError, match="already"):
+        problem.add_variable("b", [1, 2])
+    assert (problem.variables, problem.count()) == (["a", "b", "c"], 2 * 3 * 4)

@@ -19,7 +19,7 @@ def test_verdicts_and_optima_are_cp_sats(first):
     from against_cp_sat import compare
 
     said = {compare(seed, threads=1 + seed // 16 % 3) for seed in range(first, first + 16)}
-    assert "optimum" in said
+    assert "optimum" in said and said <= {"optimum", "solution", "no solution"}
 
 
 @pytest.mark.parametrize("family", hard_models.FAMILIES)
@@ -64,12 +64,17 @@ def test_five_nurses_take_twenty_shifts_at_most(shifts):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_knapsack_is_as_full_as_dynamic_programming_makes_it(seed, scale):
     rng, problem = random.Random(seed), Problem()
-    items = [(w, scale * (w + rng.randint(0, 9)) + rng.randrange(3)) for w in rng.choices(range(9, 99), k=60)]
+    items = [
+        (w, scale * (w + rng.randint(0, 9)) + rng.randrange(3))
+        for w in rng.choices(range(9, 99), k=60)
+    ]
     taken, best = problem.vars(range(60), range(2)), [0] * 1501
     for weight, worth in items:
         best[weight:] = map(max, best[weight:], (before + worth for before in best[:]))
     problem.add(sum(weight * x for (weight, _), x in zip(items, taken)) <= 1500)
-    found = problem.maximize(sum(worth * x for (_, worth), x in zip(items, taken)), time_limit=PATIENCE)
+    found = problem.maximize(
+        sum(worth * x for (_, worth), x in zip(items, taken)), time_limit=PATIENCE
+    )
     assert (found.value, found.proven) == (best[-1], True)
 
 

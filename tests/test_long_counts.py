@@ -194,7 +194,9 @@ def test_a_deep_checkpoint_is_never_parsed(write, monkeypatch, text):
 def test_a_stored_checkpoint_resumes(tmp_path, n, version, has_executor):
     path = shutil.copy(ROOT / "tests" / "stored" / f"checkpoint-v{version}-{n}.json", tmp_path)
     with ThreadPoolExecutor(1) as pool:
-        assert Queens(n).count(checkpoint=path, executor=pool if has_executor else None) == QUEENS[n]
+        assert (
+            Queens(n).count(checkpoint=path, executor=pool if has_executor else None) == QUEENS[n]
+        )
     # Parts that are counted one way must never be joined by parts counted the other.
     assert json.loads(Path(path).read_text())["version"] == version
 
@@ -203,7 +205,9 @@ def test_a_stored_checkpoint_resumes(tmp_path, n, version, has_executor):
 def test_each_instruction_set_counts_each_part_alike(instructions):
     for n in (12, 13):
         own, portable = (QueensCounter(n, True, None, it) for it in (instructions, "portable"))
-        spans = list(itertools.pairwise([*range(0, QueensCounter.parts(n), 97), QueensCounter.parts(n)]))
+        spans = list(
+            itertools.pairwise([*range(0, QueensCounter.parts(n), 97), QueensCounter.parts(n)])
+        )
         counts = [own.count(span, 1, None, None) for span in spans]
         assert counts == [portable.count(span, 1, None, None) for span in spans]
         assert sum(counts) == QUEENS[n]

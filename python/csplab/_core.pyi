@@ -355,7 +355,11 @@ class Solutions:
 @final
 class QueensCounter:
     def __new__(
-        cls, size: int, transposes: bool, time_limit: float | None = None, instructions: str | None = None
+        cls,
+        size: int,
+        transposes: bool,
+        time_limit: float | None = None,
+        instructions: str | None = None,
     ) -> Self: ...
     @staticmethod
     def instructions() -> list[str]: ...

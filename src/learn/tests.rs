@@ -328,7 +328,7 @@ fn forgetting_clauses_all_the_time_changes_no_verdict() {
         let is_solvable = lister.next(&mut Stats::default(), work).unwrap().is_some();
         let mut learner = Learner::new(model.clone(), &[], None, 0, work).unwrap().unwrap();
         let found = loop {
-            match learner.run(work.spent() + 100_000, work).unwrap() {
+            match learner.run(work.spent() + 4000, work).unwrap() {
                 Outcome::Paused => (learner.next_reduction, reductions) = (0, reductions + 1),
                 Outcome::Found(values) => break Some(values),
                 Outcome::Refuted => break None,

@@ -97,11 +97,15 @@ impl Model {
         if let Some(offsets) = constraint.rule.offsets()
             && let Some(first) = self.values[link.other].consecutive_from()
         {
-            let numbers = self.values[constraint.scope[link.mine]].numbers();
+            let own = &self.values[constraint.scope[link.mine]];
             let shift = offsets[link.mine].wrapping_sub(offsets[link.theirs] + first);
-            for (word, number) in words.iter_mut().zip(numbers) {
+            let clear = |(word, number): (&mut u64, i64)| {
                 let theirs = number.wrapping_add(shift) as u64;
                 *word &= !(u64::from(theirs < WORD as u64) << (theirs % WORD as u64));
+            };
+            match own.consecutive_from() {
+                Some(first) => words.iter_mut().zip(first..).for_each(clear),
+                None => words.iter_mut().zip(own.numbers()).for_each(clear),
             }
             return work.spend(words.len());
         }

@@ -28,7 +28,7 @@ pub fn packed_ints<'py>(values: &Bound<'py, PyAny>) -> Option<Bound<'py, PyBytes
     let list = values.cast_exact::<PyList>().ok().filter(|list| list.len() <= 256)?;
     let mut bytes = Vec::with_capacity(8 * list.len());
     for item in list {
-        bytes.extend(item.cast_exact::<PyInt>().ok()?.extract::<i64>().ok()?.to_le_bytes());
+        bytes.extend(item.cast_exact::<PyInt>().ok()?.extract::<i64>().ok()?.to_ne_bytes());
     }
     Some(PyBytes::new(values.py(), &bytes))
 }

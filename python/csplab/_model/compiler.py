@@ -61,7 +61,7 @@ def compile_model(
 
 def _numbers(variables: Variables, values: Sequence[Any]) -> Sequence[int]:
     kinds, number = set(map(type, values)), variables.numbering.number
-    if kinds == {int} and -limits.NUMBER < min(values) and max(values) < limits.NUMBER:
+    if kinds == {int} and min(values) > -limits.NUMBER and max(values) < limits.NUMBER:
         return values
     numbers = {value: number(value) for value in dict.fromkeys(values)}
     return list(map(numbers.__getitem__, values))

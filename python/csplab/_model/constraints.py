@@ -45,7 +45,8 @@ def constraint_name(name: Any) -> str | None:
 
 
 def scope_of(variables: Variables, names: Any) -> list[int]:
-    if type(names) is list and len(names) <= limits.VARIABLES and (found := variables.known(names)):
+    is_short_list = type(names) is list and len(names) <= limits.VARIABLES
+    if is_short_list and (found := variables.known(names)):
         return found
     return variables.indices(listed(names, "variables", limits.VARIABLES))
 

@@ -196,7 +196,8 @@ class Expression:
     ) -> None:
         if not isinstance(kind, str) or not isinstance(items, (list, tuple)):
             raise TypeError("an Expression comes from a problem's variables; see problem.var()")
-        self._kind, self._items, self._arguments, self._form = kind, items, arguments, form
+        self._items: Sequence[Expression] = items
+        self._kind, self._arguments, self._form = kind, arguments, form
         #: The largest magnitude that it can have, unless it is not always an int.
         self._reach: int | None = None
         self._is_condition = self._is_real = self._is_factors = False

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Hashable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from csplab._base import limits
@@ -23,6 +24,12 @@ def _unhashable(name: object) -> TypeError:
     return TypeError(
         f"one variable or its name, which is hashable, must go here, not {brief(name)}"
     )
+
+
+@lru_cache(256)
+def _short_domain(key: range | bytes) -> Labels:
+    """A batch of puzzles has the same few again and again."""
+    return Labels(key if isinstance(key, range) else memoryview(key).cast("q").tolist())
 
 
 class Variables:
@@ -73,9 +80,9 @@ class Variables:
     def add_quickly(self, name: Any, values: Any) -> bool:
         """`add` for its usual case: a new name, and a range or a few ints. False for any other."""
         key = values if type(values) is range else packed_ints(values)
-        if key is None or type(name) not in PLAIN or not 0 < len(self._domains) < limits.VARIABLES:
+        if not key or type(name) not in PLAIN or not 0 < len(self._domains) < limits.VARIABLES:
             return False
-        domain = self._stored.get(key) or self._shared(values)
+        domain = self._stored.get(key) or self._store(key, _short_domain(key))
         try:
             if self._index.setdefault(name, self.size) < self.size:
                 return False
@@ -93,15 +100,16 @@ class Variables:
             domain = self._stored.get(key)
         except TypeError as error:
             raise TypeError(f"values must be hashable, such as tuples ({error})") from None
-        if domain is None:
-            domain = Labels(values)
-            if not isinstance(values, range) or (domain.largest_int or 0) >= limits.NUMBER:
-                limits.check(domain.size, limits.VALUES, "values, but for a range within 2**61")
-                stored = self._stored_values + domain.size
-                limits.check(stored, limits.STORED_VALUES, "values in all different lists")
-                self._stored_values = stored
-            limits.check(domain.size, sys.maxsize, "values for a 32-bit Python, as in a browser")
-            self._stored[key] = domain
+        return domain or self._store(key, Labels(values))
+
+    def _store(self, key: Hashable, domain: Labels) -> Labels:
+        if not isinstance(domain.items, range) or (domain.largest_int or 0) >= limits.NUMBER:
+            limits.check(domain.size, limits.VALUES, "values, but for a range within 2**61")
+            stored = self._stored_values + domain.size
+            limits.check(stored, limits.STORED_VALUES, "values in all different lists")
+            self._stored_values = stored
+        limits.check(domain.size, sys.maxsize, "values for a 32-bit Python, as in a browser")
+        self._stored[key] = domain
         return domain
 
     def widen(self, var: int, values: range) -> None:

@@ -123,7 +123,9 @@ def _counter(size: int, transposes: bool) -> QueensCounter:
     return QueensCounter(size, transposes)
 
 
-def count_run(size: int, span: Span, threads: int, token: str = "", transposes: bool = False) -> tuple[int, float]:
+def count_run(
+    size: int, span: Span, threads: int, token: str = "", transposes: bool = False
+) -> tuple[int, float]:
     """What a worker does: the solutions in a run of parts, and the seconds that they took.
 
     Dask takes calls with equal arguments for one task. The token keeps a count's tasks apart from

@@ -135,7 +135,7 @@ impl Encoder<'_, '_> {
     }
 
     fn check_room(&mut self) -> Result<()> {
-        self.work.spend(16 + 4 * (self.used - std::mem::replace(&mut self.charged, self.used)))?;
+        self.work.spend(16 + 12 * (self.used - std::mem::replace(&mut self.charged, self.used)))?;
         if self.used > 2 * ROOM { Err(Halt::TooLarge) } else { Ok(()) }
     }
 
