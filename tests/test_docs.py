@@ -46,6 +46,13 @@ def test_a_public_name_has_an_example_that_runs(name):
     assert run_examples((PUBLIC | MEMBERS)[name].__doc__, name, PUBLIC | {"Path": Path})
 
 
+def test_the_readme_shows_its_own_example():
+    state = csplab.Queens(8).start()
+    state.assign(7, 2)
+    state.assign(0, 7)
+    assert state.to_svg() == (ROOT / "docs" / "first-picture.svg").read_text("utf-8")
+
+
 def test_the_packages_own_example_runs():
     assert run_examples(csplab.__doc__, "csplab", {})
 
