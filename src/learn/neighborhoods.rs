@@ -6,6 +6,7 @@ use super::engine::{Lit, Trail};
 use crate::base::random::Random;
 use crate::model::Model;
 
+/// After so many, the free variables are taken to have been searched through.
 const MAX_RETREATS: usize = 3;
 
 pub struct Neighborhoods {

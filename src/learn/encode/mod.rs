@@ -3,6 +3,7 @@
 //! A rule with no encoding of its own is a table if it is small, and is otherwise [`Borrowed`].
 
 mod arithmetic;
+mod automata;
 mod functions;
 mod globals;
 mod logic;
