@@ -11,7 +11,7 @@ use std::ops::Range;
 use fearless_simd::Simd;
 use num_bigint::BigUint;
 
-use super::halves::{Filter, Halves, Passed};
+use super::halves::{Filter, Halves, Scratch};
 use super::pairs::Pairs;
 use super::words::Words;
 use super::{sets, sides};
@@ -31,6 +31,10 @@ const MIN_THREADED_SIZE: usize = 14;
 pub fn parts(size: usize) -> usize {
     let middles = if size % 2 == 1 { size } else { 1 };
     middles * sets::count(size / 2 * 2, size / 2)
+}
+
+fn scattered(number: usize, count: usize) -> usize {
+    (number as u64 * STRIDE % count as u64) as usize
 }
 
 pub struct Counter {
@@ -58,24 +62,23 @@ impl Counter {
     /// The solutions that these parts stand for.
     pub fn count(&self, parts: Range<usize>, threads: usize, work: &mut Work) -> Result<BigUint> {
         let threads = if self.size < MIN_THREADED_SIZE { 1 } else { threads };
-        let batch = (parts.len() >> 10).clamp(1, 64);
-        threads::sum(
-            parts.len().div_ceil(batch),
-            threads,
-            work,
-            Buffers::default,
-            |buffers, index, work| {
-                let start = parts.start + index * batch;
-                let parts = start..parts.end.min(start + batch);
-                self.level.run(Batch { counter: self, parts, buffers, work }).map(BigUint::from)
-            },
-        )
+        let batch = (parts.len() >> 8).clamp(1, 64);
+        // In a whole count, a batch can be neighbors, which use much the same strips.
+        let (batches, is_whole) =
+            (parts.len().div_ceil(batch), parts == (0..self::parts(self.size)));
+        threads::sum(batches, threads, work, Buffers::default, |buffers, index, work| {
+            let start =
+                parts.start + batch * if is_whole { scattered(index, batches) } else { index };
+            let parts = start..parts.end.min(start + batch);
+            self.level
+                .run(Batch { counter: self, parts, is_whole, buffers, work })
+                .map(BigUint::from)
+        })
     }
 
     /// The rows of the left half, the middle column and the right half, and the part's weight.
-    fn part(&self, number: usize) -> ([u64; 3], u64) {
+    fn part(&self, index: usize) -> ([u64; 3], u64) {
         let (size, half) = (self.size, self.size / 2);
-        let index = (number as u64 * STRIDE % parts(size) as u64) as usize;
         let choices = sets::count(2 * half, half);
         let (row, packed) = (index / choices, sets::unrank(2 * half, half, index % choices));
         let (left, middle) = match size % 2 {
@@ -100,12 +103,13 @@ impl Counter {
 struct Buffers {
     left: Words,
     right: Words,
-    scratch: (Words, Passed),
+    scratch: Scratch,
 }
 
 struct Batch<'a, 'host> {
     counter: &'a Counter,
     parts: Range<usize>,
+    is_whole: bool,
     buffers: &'a mut Buffers,
     work: &'a mut Work<'host>,
 }
@@ -115,11 +119,16 @@ impl Job for Batch<'_, '_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Result<u64> {
-        let Self { counter, parts, buffers: Buffers { left, right, scratch }, work } = self;
+        let Self { counter, parts, is_whole, buffers: Buffers { left, right, scratch }, work } =
+            self;
         let (halves, edge) = (&counter.halves, counter.halves.edge);
         let (mut pairs, mut total) = (Pairs::new(simd), 0);
         for number in parts {
-            let ([left_rows, middle, right_rows], weight) = counter.part(number);
+            let ([left_rows, middle, right_rows], weight) = counter.part(if is_whole {
+                number
+            } else {
+                scattered(number, self::parts(counter.size))
+            });
             if weight == 0 {
                 continue;
             }
@@ -141,7 +150,7 @@ impl Job for Batch<'_, '_> {
                     work,
                 )?;
             }
-            if left.len < right.len {
+            if Pairs::<S>::cost(right.len, left.len) < Pairs::<S>::cost(left.len, right.len) {
                 std::mem::swap(left, right);
             }
             total += weight * pairs.count(edge, left, right, work)?;

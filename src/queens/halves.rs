@@ -2,10 +2,10 @@
 
 use fearless_simd::prelude::*;
 
-use super::sets;
+use super::sets::Subsets;
 use super::sides::Code;
 use super::strips::{CODE, Edge, Strips};
-use super::words::{LANES, TIED, TOP_BIT, Words, push_where_zero};
+use super::words::{LANES, PADDING, TIED, TOP_BIT, Words, push_where_zero};
 use crate::base::work::{Result, Work};
 
 /// A table of more words than this outgrows the nearer caches.
@@ -26,9 +26,17 @@ impl Filter {
 }
 
 /// The placements of one strip that pass a filter: what would hit each, and its part of a word.
-pub struct Passed {
+struct Passed {
     hits: [u64; 128],
     words: [u64; 128],
+}
+
+#[derive(Default)]
+pub struct Scratch {
+    subsets: [Subsets; 2],
+    between: Words,
+    clear: Words,
+    passed: Passed,
 }
 
 impl Default for Passed {
@@ -72,35 +80,35 @@ impl Halves {
         rows: u64,
         filter: Filter,
         out: &mut Words,
-        (between, passed): &mut (Words, Passed),
+        Scratch { subsets: [all, rest], between, clear, passed }: &mut Scratch,
         work: &mut Work,
     ) -> Result<()> {
         out.len = 0;
         let (inner, outer, lanes) =
             (self.strips(0), self.strips(self.widths.len() - 1), S::u64s::LEN);
+        all.fill(rows, outer.width);
+        let outer_sets = all.of_size(outer.width);
         if self.widths.len() == 2 && outer.leaving.len() > CACHED {
             // Fetched together, the runs cost far less than one by one.
-            let runs =
-                sets::subsets(rows, outer.width).map(|rest| outer.padded_leaving(rest, lanes));
-            std::hint::black_box(
-                runs.fold(0, |all, run| {
-                    run.iter().step_by(LANES).fold(all, |all, word| all ^ word)
-                }),
-            );
+            let runs = outer_sets.iter().map(|set| outer.padded_leaving(set.1, lanes));
+            let touch =
+                |all, run: &[u64]| run.iter().step_by(LANES).fold(all, |all, word| all ^ word);
+            std::hint::black_box(runs.fold(0, touch));
         }
-        for inner_rows in sets::subsets(rows, inner.width) {
-            let rest = rows ^ inner_rows;
+        for (index, &(inner_rows, inner_rank)) in all.of_size(inner.width).iter().enumerate() {
             let arriving = if self.widths.len() == 2 {
-                outer.padded_leaving(rest, lanes)
+                outer.padded_leaving(outer_sets[outer_sets.len() - 1 - index].1, lanes)
             } else {
                 between.len = 0;
-                for between_rows in sets::subsets(rest, self.widths[1]) {
-                    let (arriving, strips) =
-                        (outer.padded_leaving(rest ^ between_rows, lanes), self.strips(1));
+                rest.fill(rows ^ u64::from(inner_rows), outer.width);
+                for (own, other) in
+                    rest.of_size(self.widths[1]).iter().zip(rest.of_size(outer.width).iter().rev())
+                {
+                    let arriving = outer.padded_leaving(other.1, lanes);
                     self.join(
                         simd,
                         arriving,
-                        (strips, between_rows),
+                        (self.strips(1), own.1),
                         Filter::NONE,
                         passed,
                         between,
@@ -109,26 +117,30 @@ impl Halves {
                 between.padded(lanes)
             };
             work.spend(4 * arriving.len())?;
-            self.join(simd, arriving, (inner, inner_rows), filter, passed, out);
+            let arriving = match self.edge.back(filter.forbidden, inner.width) {
+                0 => arriving,
+                blocked => missing(simd, arriving, blocked, clear),
+            };
+            self.join(simd, arriving, (inner, inner_rank), filter, passed, out);
         }
         Ok(())
     }
 
-    /// Extends each `arriving` word by each placement on `rows` of the next strip that it misses.
+    /// Extends each `arriving` word by each placement that it misses, of one set of rows in the next strip.
     #[inline(always)]
     fn join<S: Simd>(
         &self,
         simd: S,
         arriving: &[u64],
-        (strips, rows): (&Strips, u64),
+        (strips, rank): (&Strips, u32),
         filter: Filter,
         passed: &mut Passed,
         out: &mut Words,
     ) {
         let (edge, lanes, Filter { forbidden, beyond, ceiling }) =
             (self.edge, S::u64s::LEN, filter);
-        let (run, shift) = (strips.run(rows, lanes), strips.width + beyond);
-        let (blocked, mut count) = (edge.back(forbidden, strips.width) | TOP_BIT, 0);
+        let (run, shift) = (strips.run(rank, lanes), strips.width + beyond);
+        let mut count = 0;
         for start in run.step_by(lanes) {
             let entering = S::u64s::from_slice(simd, &strips.entering[start..start + lanes]);
             let leaving = S::u64s::from_slice(simd, &strips.leaving[start..start + lanes]);
@@ -136,7 +148,7 @@ impl Halves {
             let to_spare = S::u64s::splat(simd, ceiling) - (entering >> CODE);
             let test = leaving & forbidden | to_spare & TOP_BIT;
             let word = (leaving >> beyond as u32) & edge.survivors(beyond) | (to_spare - 1) & TIED;
-            push_where_zero::<S>(entering, blocked, test, &mut passed.hits, &mut count.clone());
+            push_where_zero::<S>(entering, TOP_BIT, test, &mut passed.hits, &mut count.clone());
             push_where_zero::<S>(word, 0, test, &mut passed.words, &mut count);
         }
         out.reserve(arriving.len() * count);
@@ -150,4 +162,17 @@ impl Halves {
         }
         out.len = len;
     }
+}
+
+/// The words that have none of some bits, padded.
+#[inline(always)]
+fn missing<'a, S: Simd>(simd: S, words: &[u64], bits: u64, out: &'a mut Words) -> &'a [u64] {
+    out.len = 0;
+    out.reserve(words.len());
+    for words in words.chunks_exact(S::u64s::LEN) {
+        let words = S::u64s::from_slice(simd, words);
+        push_where_zero::<S>(words, 0, words & bits, &mut out.buffer, &mut out.len);
+    }
+    out.buffer[out.len..][..S::u64s::LEN].fill(PADDING);
+    &out.buffer[..out.len.next_multiple_of(S::u64s::LEN)]
 }

@@ -19,7 +19,7 @@ use crate::base::work::{Result, Work};
 const BLOCK: usize = 64 * LANES;
 const TABLE_BITS: usize = 6;
 /// Splitting so few words would cost more than it saves.
-const UNSPLIT: usize = 4 * BLOCK;
+const UNSPLIT: usize = 2 * BLOCK;
 /// The queries that share a population count.
 const BATCH: usize = 32;
 const MAX_TABLES: usize = 9;
@@ -43,6 +43,11 @@ impl<S: Simd> Pairs<S> {
     pub fn new(simd: S) -> Self {
         let tables = Box::new([[u64x8::splat(simd, 0); 1 << TABLE_BITS]; MAX_TABLES]);
         Self { simd, tables, tasks: Vec::new(), spare: Words::default() }
+    }
+
+    /// About the look-ups that it takes with one side as the words, whose last block is not full.
+    pub fn cost(words: usize, queries: usize) -> u64 {
+        words.div_ceil(BLOCK) as u64 * (queries + BLOCK / 4) as u64
     }
 
     /// Words that all have some diagonal need only meet the queries without it. So they are split
@@ -79,7 +84,8 @@ impl<S: Simd> Pairs<S> {
             self.tasks.push(Task {
                 words: cut..task.words.end,
                 queries: task.queries.clone(),
-                splits,
+                // Later diagonals are rarer, and would not fill a block either.
+                splits: if cut > task.words.start { splits } else { bits },
             });
             if cut > task.words.start {
                 let queries = without(self.simd, queries, task.queries, 1 << (bits - 1 - bit));

@@ -1,6 +1,6 @@
 //! Counts, numbers and lists the sets of `k` rows, in the order of their bit patterns.
 
-use crate::domain::{low_bits, ones};
+use crate::domain::ones;
 
 const CHOOSE: [[u32; 32]; 32] = {
     let mut choose = [[0; 32]; 32];
@@ -22,11 +22,6 @@ pub fn count(n: usize, k: usize) -> usize {
     CHOOSE[n % 32][k % 32] as usize
 }
 
-#[inline(always)]
-pub fn rank(set: u64) -> usize {
-    ones(set).enumerate().map(|(index, row)| count(row, index + 1)).sum()
-}
-
 pub fn unrank(n: usize, mut k: usize, mut rank: usize) -> u64 {
     let mut set = 0;
     for row in (0..n).rev() {
@@ -37,17 +32,29 @@ pub fn unrank(n: usize, mut k: usize, mut rank: usize) -> u64 {
     set
 }
 
-/// The subsets of `rows` that have `k` members.
-#[inline(always)]
-pub fn subsets(rows: u64, k: usize) -> impl Iterator<Item = u64> {
-    let (mut members, n) = ([0; 32], rows.count_ones() as usize);
-    ones(rows).enumerate().for_each(|(index, row)| members[index] = 1u64 << row);
-    let mut pattern = low_bits(k);
-    (0..count(n, k)).map(move |_| {
-        let subset = ones(pattern).fold(0, |subset, index| subset | members[index % 32]);
-        // Gosper's step to the next number with as many bits.
-        let carried = pattern + (pattern & pattern.wrapping_neg());
-        pattern = carried | (pattern ^ carried) >> 2 >> (pattern.trailing_zeros() % 64);
-        subset
-    })
+/// For each size, a set's subsets in order, each with its number among all sets of that size.
+#[derive(Default)]
+pub struct Subsets(Vec<Vec<(u32, u32)>>);
+
+impl Subsets {
+    /// Lists those of up to `largest` rows. The ones with a row follow from the ones before it.
+    #[inline(always)]
+    pub fn fill(&mut self, rows: u64, largest: usize) {
+        self.0.resize_with(largest + 1, || vec![(0, 0)]);
+        self.0[1..].iter_mut().for_each(Vec::clear);
+        for row in ones(rows) {
+            for size in (1..=largest).rev() {
+                let ((smaller, own), step) = (self.0.split_at_mut(size), count(row, size) as u32);
+                own[0].extend(
+                    smaller[size - 1].iter().map(|&(set, rank)| (set | 1 << row, rank + step)),
+                );
+            }
+        }
+    }
+
+    /// The complements of one size's subsets are another size's, in reverse.
+    #[inline(always)]
+    pub fn of_size(&self, size: usize) -> &[(u32, u32)] {
+        &self.0[size]
+    }
 }

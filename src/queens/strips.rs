@@ -13,8 +13,9 @@
 
 use std::ops::Range;
 
+use super::sets::Subsets;
+use super::sides;
 use super::words::{LANES, PADDING};
-use super::{sets, sides};
 use crate::base::work::{Result, Work};
 use crate::domain::{low_bits, ones};
 
@@ -71,7 +72,7 @@ pub struct Strips {
 }
 
 /// A strip that is being filled: its queens' rows, and the diagonals that enter and leave.
-type Placement = ([usize; 9], u64, u64);
+type Placement = ([u8; 8], u64, u64);
 
 /// Adds each way to fill the strip's last columns with some rows.
 fn place(edge: Edge, width: usize, rows: u64, so_far: Placement, all: &mut Vec<Placement>) {
@@ -80,7 +81,7 @@ fn place(edge: Edge, width: usize, rows: u64, so_far: Placement, all: &mut Vec<P
         all.push(so_far);
     }
     for row in ones(rows).filter(|&row| leaving & edge.entering(row) == 0) {
-        queens[column] = row;
+        queens[column] = row as u8;
         let entering = entering | edge.back(edge.entering(row), column);
         place(
             edge,
@@ -97,12 +98,14 @@ impl Strips {
         let mut strips =
             Self { width, runs: Vec::new(), entering: Vec::new(), leaving: Vec::new() };
         let code = |it: &Placement| {
-            sides::code(it.0[..width].iter().rev().map(|row| (2 * row + 1).cmp(&size)))
+            sides::code(it.0[..width].iter().rev().map(|&row| (2 * row as usize + 1).cmp(&size)))
         };
         let mut placements = Vec::new();
-        for rows in sets::subsets(low_bits(size), width) {
+        let mut subsets = Subsets::default();
+        subsets.fill(low_bits(size), width);
+        for &(rows, _) in subsets.of_size(width) {
             work.spend(1 << 10)?;
-            place(edge, width, rows, Placement::default(), &mut placements);
+            place(edge, width, rows.into(), Placement::default(), &mut placements);
             strips.runs.push((strips.leaving.len() as u32, placements.len() as u32));
             strips.entering.extend(placements.iter().map(|it| it.1 | code(it) << CODE));
             strips.leaving.extend(placements.drain(..).map(|it| it.2));
@@ -114,13 +117,13 @@ impl Strips {
     }
 
     #[inline(always)]
-    pub fn run(&self, rows: u64, lanes: usize) -> Range<usize> {
-        let (start, length) = self.runs[sets::rank(rows)];
+    pub fn run(&self, rank: u32, lanes: usize) -> Range<usize> {
+        let (start, length) = self.runs[rank as usize];
         start as usize..start as usize + (length as usize).next_multiple_of(lanes)
     }
 
     #[inline(always)]
-    pub fn padded_leaving(&self, rows: u64, lanes: usize) -> &[u64] {
-        &self.leaving[self.run(rows, lanes)]
+    pub fn padded_leaving(&self, rank: u32, lanes: usize) -> &[u64] {
+        &self.leaving[self.run(rank, lanes)]
     }
 }
