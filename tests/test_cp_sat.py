@@ -28,7 +28,7 @@ from csplab import (
 )
 from expression_twins import Twins, fits, is_circuit, value_or_none
 from helpers import needs_64_bits, posix_only, run_python
-from middle_models import FAMILIES, model
+from middle_models import FAMILIES, model, sums
 
 CP_SAT = {"backend": "cp-sat", "threads": 1}
 
@@ -348,3 +348,11 @@ def test_or_tools_is_an_extra():
             print(error)
     """)
     assert printed.startswith("False") and 'pip install "csplab[ortools]"' in printed
+
+
+def test_presolve_does_not_lose_the_optimum():
+    problem, objective = model(sums, 43020)
+    by_textbook = problem.minimize(objective, inference="arc", variable_order="mrv")
+    assert (
+        problem.minimize(objective, backend="cp-sat", threads=1).value == by_textbook.value == -16
+    )

@@ -107,6 +107,8 @@ def _solver(options: Options) -> Any:
     settings.catch_sigint_signal = False
     # The gap is between floats, which cannot tell large ints apart.
     settings.absolute_gap_limit = 0
+    # In 9.15, the reductions that drop solutions can drop every optimal one.
+    settings.keep_all_feasible_solutions_in_presolve = True
     if (seconds := options.time_left()) is not None:
         settings.max_time_in_seconds = max(seconds, 0)
     return solver
