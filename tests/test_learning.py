@@ -8,6 +8,7 @@ import csplab
 import hard_models
 import pytest
 from csplab import LimitError, Problem, all_different, any_of, count_of, element, maximum
+from csplab._base.limits import IS_32_BIT
 
 #: Far more than any of these needs, so that a search that has lost its way fails and does not hang.
 PATIENCE = 120
@@ -107,12 +108,12 @@ def test_a_cycle_of_precedences_is_seen_without_going_round_it():
     assert problem.minimize(maximum(starts), time_limit=PATIENCE).value == 118
 
 
+@pytest.mark.skipif(IS_32_BIT, reason="the product spans more than 32 bits can index")
 def test_bounds_that_creep_do_not_stall_the_analysis():
     problem = Problem()
-    x, y = problem.var("x", range(10**4)), problem.var("y", range(-(10**4), 10**4))
-    wide = problem.var("wide", range(10**6))
-    problem.add(x + 9 < y * x, all_different([9 * y + x, 4421, y // 4]), wide + 9 < wide * x)
-    assert problem.minimize(x + 8, time_limit=PATIENCE).value == 10
+    x, y = problem.var("x", range(10**6)), problem.var("y", range(-(10**6), 10**6))
+    problem.add(x + 9 < y * x, all_different([9 * y + x, 442093, y // 4]))
+    assert problem.minimize(x + 8, time_limit=PATIENCE).value == 9
 
 
 def test_a_chain_declared_out_of_order_has_its_length():

@@ -133,8 +133,9 @@ def test_the_trail_is_refused_before_32_bits_run_out():
     problem = Problem()
     x, y = problem.vars("xy", range(10**9))
     problem.add(x < y, y < x)
+    assert problem.solve() is None  # The learner sees the cycle, where a count goes round it.
     with pytest.raises(LimitError, match="too much memory"):
-        problem.solve()
+        problem.count()
 
 
 @in_a_browser
