@@ -8,7 +8,7 @@ import csplab
 import hard_models
 import pytest
 from csplab import LimitError, Problem, all_different, any_of, count_of, element, maximum
-from csplab._base.limits import IS_32_BIT
+from helpers import needs_64_bits
 
 #: Far more than any of these needs, so that a search that has lost its way fails and does not hang.
 PATIENCE = 120
@@ -108,7 +108,7 @@ def test_a_cycle_of_precedences_is_seen_without_going_round_it():
     assert problem.minimize(maximum(starts), time_limit=PATIENCE).value == 118
 
 
-@pytest.mark.skipif(IS_32_BIT, reason="the product spans more than 32 bits can index")
+@needs_64_bits
 def test_bounds_that_creep_do_not_stall_the_analysis():
     problem = Problem()
     x, y = problem.var("x", range(10**6)), problem.var("y", range(-(10**6), 10**6))

@@ -15,6 +15,8 @@ use crate::model::Model;
 const FIRST_TURN: u64 = 1 << 17;
 /// The work in which depth-first search finds a solution, if it is going to by luck.
 const LUCKY: u64 = 1 << 24;
+/// Past this size, the learner's memory is spent only once depth-first search meets dead ends.
+const LARGE: u64 = 1 << 22;
 /// Each thread past the second has a learner of its own, which soon stops paying.
 const MAX_THREADS: usize = 8;
 
@@ -151,7 +153,7 @@ pub fn race(job: &Job, threads: usize, known: &mut Incumbent, work: &mut Work) -
 
 fn by_turns(job: &Job, known: &Shared, work: &mut Work) -> Result<()> {
     let (model, size, start) = (job.model, size_of(job.model), work.spent());
-    let is_logic = size < LUCKY && (0..model.variables()).all(|var| model.size(var) <= 2);
+    let is_logic = size < LARGE && (0..model.variables()).all(|var| model.size(var) <= 2);
     let suits_learning = job.objective.is_some() || is_logic;
     let mut entries = vec![Entry::new(suits_learning.into()), Entry::new((!suits_learning).into())];
     // An easy problem is over before the second is set up.
