@@ -36,18 +36,16 @@ FLOATS = (
 
 def in_order(root: Expression, only_real: bool = False) -> list[Expression]:
     """Each node once, after its items. With `only_real`, just sums and products of floats open."""
-    nodes, seen = [], {id(root)}
-    stack = [(root, iter(() if only_real and not root._mixes_reals() else root._items))]
+    nodes, seen, stack = [], set(), [(root, False)]
     while stack:
-        for item in stack[-1][1]:
-            if id(item) not in seen:
-                seen.add(id(item))
-                if item._items and (not only_real or item._mixes_reals()):
-                    stack.append((item, iter(item._items)))
-                    break
-                nodes.append(item)
-        else:
-            nodes.append(stack.pop()[0])
+        node, is_ready = stack.pop()
+        if is_ready:
+            nodes.append(node)
+        elif id(node) not in seen:
+            seen.add(id(node))
+            stack.append((node, True))
+            if not only_real or node._mixes_reals():
+                stack += [(item, False) for item in reversed(node._items)]
     return nodes
 
 
