@@ -11,9 +11,11 @@ use std::ops::Range;
 use fearless_simd::Simd;
 use num_bigint::BigUint;
 
-use super::halves::{Filter, Halves, Scratch};
-use super::pairs::Pairs;
-use super::words::Words;
+use super::edge::Edge;
+use super::halves::{Halves, Scratch};
+use super::join::{Beyond, NO_CEILING};
+use super::pairs::{Lists, Pairs};
+use super::words::{Side, Word};
 use super::{sets, sides};
 use crate::base::cpu::{Job, Level};
 use crate::base::threads;
@@ -41,26 +43,49 @@ pub struct Counter {
     size: usize,
     level: Level,
     transposes: bool,
-    halves: Halves,
+    halves: AnyHalves,
+}
+
+enum AnyHalves {
+    Narrow(Halves<u32>),
+    Wide(Halves<u64>),
 }
 
 impl Counter {
     pub fn new(size: usize, level: Level, transposes: bool, work: &mut Work) -> Result<Self> {
-        Self::with_strips(size, level, transposes, MAX_STRIP, work)
+        let is_narrow = Edge::new(size).fits::<u32>();
+        Self::with_layout(size, level, transposes, (is_narrow, MAX_STRIP), work)
     }
 
-    pub(super) fn with_strips(
+    pub(super) fn with_layout(
         size: usize,
         level: Level,
         transposes: bool,
-        width: usize,
+        (is_narrow, max_strip): (bool, usize),
         work: &mut Work,
     ) -> Result<Self> {
-        Ok(Self { size, level, transposes, halves: Halves::new(size, width, work)? })
+        let halves = match is_narrow {
+            true => AnyHalves::Narrow(Halves::new(size, max_strip, work)?),
+            false => AnyHalves::Wide(Halves::new(size, max_strip, work)?),
+        };
+        Ok(Self { size, level, transposes, halves })
     }
 
     /// The solutions that these parts stand for.
     pub fn count(&self, parts: Range<usize>, threads: usize, work: &mut Work) -> Result<BigUint> {
+        match &self.halves {
+            AnyHalves::Narrow(halves) => self.count_with(halves, parts, threads, work),
+            AnyHalves::Wide(halves) => self.count_with(halves, parts, threads, work),
+        }
+    }
+
+    fn count_with<W: Word>(
+        &self,
+        halves: &Halves<W>,
+        parts: Range<usize>,
+        threads: usize,
+        work: &mut Work,
+    ) -> Result<BigUint> {
         let threads = if self.size < MIN_THREADED_SIZE { 1 } else { threads };
         let batch = (parts.len() >> 8).clamp(1, 64);
         // In a whole count, a batch can be neighbors, which use much the same strips.
@@ -71,7 +96,7 @@ impl Counter {
                 parts.start + batch * if is_whole { scattered(index, batches) } else { index };
             let parts = start..parts.end.min(start + batch);
             self.level
-                .run(Batch { counter: self, parts, is_whole, buffers, work })
+                .run(Batch { counter: self, halves, parts, is_whole, buffers, work })
                 .map(BigUint::from)
         })
     }
@@ -100,29 +125,29 @@ impl Counter {
 }
 
 #[derive(Default)]
-struct Buffers {
-    left: Words,
-    right: Words,
-    scratch: Scratch,
+struct Buffers<W: Word> {
+    sides: [Side<W>; 2],
+    scratch: Scratch<W>,
+    lists: Lists<W>,
 }
 
-struct Batch<'a, 'host> {
+struct Batch<'a, 'host, W: Word> {
     counter: &'a Counter,
+    halves: &'a Halves<W>,
     parts: Range<usize>,
     is_whole: bool,
-    buffers: &'a mut Buffers,
+    buffers: &'a mut Buffers<W>,
     work: &'a mut Work<'host>,
 }
 
-impl Job for Batch<'_, '_> {
+impl<W: Word> Job for Batch<'_, '_, W> {
     type Output = Result<u64>;
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Result<u64> {
-        let Self { counter, parts, is_whole, buffers: Buffers { left, right, scratch }, work } =
-            self;
-        let (halves, edge) = (&counter.halves, counter.halves.edge);
-        let (mut pairs, mut total) = (Pairs::new(simd), 0);
+        let Self { counter, halves, parts, is_whole, buffers, work } = self;
+        let (Buffers { sides, scratch, lists }, edge) = (buffers, halves.edge);
+        let (mut pairs, mut total) = (Pairs::new(simd, edge, lists), 0);
         for number in parts {
             let ([left_rows, middle, right_rows], weight) = counter.part(if is_whole {
                 number
@@ -136,24 +161,14 @@ impl Job for Batch<'_, '_> {
             let forbidden = middle.checked_ilog2().map_or(0, |row| edge.entering(row as usize));
             let ceiling = match counter.transposes {
                 true => sides::ceiling(counter.size, halves.coded_lines(), left_rows, right_rows),
-                false => Filter::NONE.ceiling,
+                false => NO_CEILING,
             };
-            for (rows, beyond, out) in
-                [(left_rows, counter.size % 2, &mut *left), (right_rows, 0, &mut *right)]
-            {
-                halves.list(
-                    simd,
-                    rows,
-                    Filter { forbidden, beyond, ceiling },
-                    out,
-                    scratch,
-                    work,
-                )?;
+            let views = [(left_rows, right_rows, counter.size % 2), (right_rows, left_rows, 0)];
+            for ((own, rows, gap), side) in views.into_iter().zip(&mut *sides) {
+                let beyond = Beyond { rows, gap, forbidden, ceiling };
+                halves.list(simd, own, beyond, side, scratch, work)?;
             }
-            if Pairs::<S>::cost(right.len, left.len) < Pairs::<S>::cost(left.len, right.len) {
-                std::mem::swap(left, right);
-            }
-            total += weight * pairs.count(edge, left, right, work)?;
+            total += weight * pairs.count(sides, [left_rows, right_rows], work)?;
         }
         // With no ceiling nothing is tied, and each pair was counted twice.
         Ok(if counter.transposes { total } else { total / 2 })

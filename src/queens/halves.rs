@@ -2,68 +2,41 @@
 
 use fearless_simd::prelude::*;
 
+use super::edge::Edge;
+use super::join::{Allowed, Beyond, Join, NO_CEILING};
 use super::sets::Subsets;
-use super::sides::Code;
-use super::strips::{CODE, Edge, Strips};
-use super::words::{LANES, PADDING, TIED, TOP_BIT, Words, push_where_zero};
+use super::strips::Strips;
+use super::words::{Side, Word};
 use crate::base::work::{Result, Work};
 
-/// A table of more words than this outgrows the nearer caches.
-const CACHED: usize = 1 << 16;
-
-#[derive(Clone, Copy)]
-pub struct Filter {
-    /// Diagonals that must not leave the half.
-    pub forbidden: u64,
-    /// Words are given as they are so many columns past the half.
-    pub beyond: usize,
-    /// The greatest code of its side.
-    pub ceiling: Code,
-}
-
-impl Filter {
-    pub const NONE: Self = Self { forbidden: 0, beyond: 0, ceiling: 1 << 8 };
-}
-
-/// The placements of one strip that pass a filter: what would hit each, and its part of a word.
-struct Passed {
-    hits: [u64; 128],
-    words: [u64; 128],
-}
+/// A table of more bytes than this outgrows the nearer caches.
+const CACHED: usize = 1 << 19;
 
 #[derive(Default)]
-pub struct Scratch {
+pub struct Scratch<W: Word> {
     subsets: [Subsets; 2],
-    between: Words,
-    clear: Words,
-    passed: Passed,
-}
-
-impl Default for Passed {
-    fn default() -> Self {
-        Self { hits: [0; 128], words: [0; 128] }
-    }
+    between: Side<W>,
+    allowed: Allowed<W>,
 }
 
 /// A half is two or three strips: `inner` next to the middle, then `between`, then `outer`.
-pub struct Halves {
+pub struct Halves<W> {
     pub edge: Edge,
-    tables: Vec<Strips>,
+    tables: Vec<Strips<W>>,
     widths: Vec<usize>,
 }
 
-impl Halves {
+impl<W: Word> Halves<W> {
     pub fn new(size: usize, max_strip: usize, work: &mut Work) -> Result<Self> {
-        let (edge, half) = (Edge { field: size.saturating_sub(1) }, size / 2);
+        let half = size / 2;
         let strips = half.div_ceil(max_strip).clamp(2, 3);
         let widths: Vec<_> = (0..strips).map(|strip| (half + strip) / strips).collect();
-        let tables =
-            (widths[0]..=widths[strips - 1]).map(|width| Strips::new(size, edge, width, work));
-        Ok(Self { edge, tables: tables.collect::<Result<_>>()?, widths })
+        let tables = (widths[0]..=widths[strips - 1]).map(|width| Strips::new(size, width, work));
+        Ok(Self { edge: Edge::new(size), tables: tables.collect::<Result<_>>()?, widths })
     }
 
     #[inline(always)]
-    fn strips(&self, position: usize) -> &Strips {
+    fn strips(&self, position: usize) -> &Strips<W> {
         &self.tables[self.widths[position] - self.widths[0]]
     }
 
@@ -72,107 +45,49 @@ impl Halves {
         self.widths[0]
     }
 
-    /// Lists the placements on `rows` that pass a filter.
+    /// Lists the placements on `rows` that go with what lies beyond.
     #[inline(always)]
     pub fn list<S: Simd>(
         &self,
         simd: S,
         rows: u64,
-        filter: Filter,
-        out: &mut Words,
-        Scratch { subsets: [all, rest], between, clear, passed }: &mut Scratch,
+        beyond: Beyond,
+        out: &mut Side<W>,
+        Scratch { subsets: [all, rest], between, allowed }: &mut Scratch<W>,
         work: &mut Work,
     ) -> Result<()> {
-        out.len = 0;
-        let (inner, outer, lanes) =
-            (self.strips(0), self.strips(self.widths.len() - 1), S::u64s::LEN);
+        let (inner, outer) = (self.strips(0), self.strips(self.widths.len() - 1));
+        let (edge, lanes) = (self.edge, W::Native::<S>::LEN);
+        let outer_run = |rank| &outer.leaving[outer.run(rank, lanes)];
         all.fill(rows, outer.width);
         let outer_sets = all.of_size(outer.width);
-        if self.widths.len() == 2 && outer.leaving.len() > CACHED {
+        if self.widths.len() == 2 && size_of_val(&outer.leaving[..]) > CACHED {
             // Fetched together, the runs cost far less than one by one.
-            let runs = outer_sets.iter().map(|set| outer.padded_leaving(set.1, lanes));
-            let touch =
-                |all, run: &[u64]| run.iter().step_by(LANES).fold(all, |all, word| all ^ word);
-            std::hint::black_box(runs.fold(0, touch));
+            let lines = outer_sets.iter().flat_map(|set| outer_run(set.1).iter().step_by(W::LANES));
+            std::hint::black_box(lines.fold(W::NONE, |all, word| all ^ word));
         }
-        for (index, &(inner_rows, inner_rank)) in all.of_size(inner.width).iter().enumerate() {
+        out.iter_mut().for_each(|words| words.len = 0);
+        let join = Join::new(edge, inner, rows, beyond);
+        for (index, &set) in all.of_size(inner.width).iter().enumerate() {
             let arriving = if self.widths.len() == 2 {
-                outer.padded_leaving(outer_sets[outer_sets.len() - 1 - index].1, lanes)
+                outer_run(outer_sets[outer_sets.len() - 1 - index].1)
             } else {
-                between.len = 0;
-                rest.fill(rows ^ u64::from(inner_rows), outer.width);
-                for (own, other) in
-                    rest.of_size(self.widths[1]).iter().zip(rest.of_size(outer.width).iter().rev())
-                {
-                    let arriving = outer.padded_leaving(other.1, lanes);
-                    self.join(
-                        simd,
-                        arriving,
-                        (self.strips(1), own.1),
-                        Filter::NONE,
-                        passed,
-                        between,
-                    );
+                let (strips, rows) = (self.strips(1), rows ^ u64::from(set.0));
+                let beyond = Beyond { rows: !rows, gap: 0, forbidden: 0, ceiling: NO_CEILING };
+                let join = Join::new(edge, strips, rows, beyond);
+                between[1].len = 0;
+                rest.fill(rows, outer.width);
+                let others = rest.of_size(outer.width).iter().rev();
+                for (&set, other) in rest.of_size(strips.width).iter().zip(others) {
+                    join.extend(simd, outer_run(other.1), set, allowed, between);
                 }
-                between.padded(lanes)
+                join.finish(between);
+                between[1].padded(lanes, W::PADDING)
             };
             work.spend(4 * arriving.len())?;
-            let arriving = match self.edge.back(filter.forbidden, inner.width) {
-                0 => arriving,
-                blocked => missing(simd, arriving, blocked, clear),
-            };
-            self.join(simd, arriving, (inner, inner_rank), filter, passed, out);
+            join.extend(simd, arriving, set, allowed, out);
         }
+        join.finish(out);
         Ok(())
     }
-
-    /// Extends each `arriving` word by each placement that it misses, of one set of rows in the next strip.
-    #[inline(always)]
-    fn join<S: Simd>(
-        &self,
-        simd: S,
-        arriving: &[u64],
-        (strips, rank): (&Strips, u32),
-        filter: Filter,
-        passed: &mut Passed,
-        out: &mut Words,
-    ) {
-        let (edge, lanes, Filter { forbidden, beyond, ceiling }) =
-            (self.edge, S::u64s::LEN, filter);
-        let (run, shift) = (strips.run(rank, lanes), strips.width + beyond);
-        let mut count = 0;
-        for start in run.step_by(lanes) {
-            let entering = S::u64s::from_slice(simd, &strips.entering[start..start + lanes]);
-            let leaving = S::u64s::from_slice(simd, &strips.leaving[start..start + lanes]);
-            // Below zero, this has the top bit. So has padding, whose code is too large.
-            let to_spare = S::u64s::splat(simd, ceiling) - (entering >> CODE);
-            let test = leaving & forbidden | to_spare & TOP_BIT;
-            let word = (leaving >> beyond as u32) & edge.survivors(beyond) | (to_spare - 1) & TIED;
-            push_where_zero::<S>(entering, TOP_BIT, test, &mut passed.hits, &mut count.clone());
-            push_where_zero::<S>(word, 0, test, &mut passed.words, &mut count);
-        }
-        out.reserve(arriving.len() * count);
-        let (buffer, mut len) = (&mut out.buffer[..], out.len);
-        for words in arriving.chunks_exact(lanes) {
-            let words = S::u64s::from_slice(simd, words);
-            let moved = (words >> shift as u32) & edge.survivors(shift);
-            for (&hit, &word) in passed.hits[..count].iter().zip(&passed.words) {
-                push_where_zero::<S>(moved, word, words & hit, buffer, &mut len);
-            }
-        }
-        out.len = len;
-    }
-}
-
-/// The words that have none of some bits, padded.
-#[inline(always)]
-fn missing<'a, S: Simd>(simd: S, words: &[u64], bits: u64, out: &'a mut Words) -> &'a [u64] {
-    out.len = 0;
-    out.reserve(words.len());
-    for words in words.chunks_exact(S::u64s::LEN) {
-        let words = S::u64s::from_slice(simd, words);
-        push_where_zero::<S>(words, 0, words & bits, &mut out.buffer, &mut out.len);
-    }
-    out.buffer[out.len..][..S::u64s::LEN].fill(PADDING);
-    &out.buffer[..out.len.next_multiple_of(S::u64s::LEN)]
 }

@@ -1,74 +1,24 @@
 //! Tables of the ways to fill a few adjacent columns, each as words of diagonals.
-//!
-//! A word holds the diagonals that leave some columns toward the middle, in two fields of `n - 1`
-//! bits. A diagonal's bit is how many more columns it has before it runs off the board:
-//!
-//! ```text
-//!  63        2(n-1)      n-1         0
-//!  | 0 ... 0 |  rising   |  falling  |
-//! ```
-//!
-//! Moving on a column is then a shift to the right. Seen from the other side of an edge, the same
-//! diagonals have their bits in reverse order.
 
 use std::ops::Range;
 
+use super::edge::Edge;
 use super::sets::Subsets;
 use super::sides;
-use super::words::{LANES, PADDING};
+use super::words::Word;
 use crate::base::work::{Result, Work};
 use crate::domain::{low_bits, ones};
 
-pub const CODE: u32 = 54;
-
-/// The geometry of a word.
-#[derive(Clone, Copy)]
-pub struct Edge {
-    pub field: usize,
-}
-
-impl Edge {
-    fn both_fields(self, field: u64) -> u64 {
-        field | field << self.field
-    }
-
-    /// The bits that are still on the board after a shift by `columns`.
-    pub fn survivors(self, columns: usize) -> u64 {
-        self.both_fields(low_bits(self.field.saturating_sub(columns)))
-    }
-
-    fn ahead(self, word: u64, columns: usize) -> u64 {
-        word >> columns & self.survivors(columns)
-    }
-
-    pub fn back(self, word: u64, columns: usize) -> u64 {
-        (word & self.survivors(columns)) << columns
-    }
-
-    fn mirror(self, word: u64) -> u64 {
-        word.reverse_bits().checked_shr(64 - 2 * self.field as u32).unwrap_or(0)
-    }
-
-    /// The diagonals that leave a queen's column.
-    fn leaving(self, row: usize) -> u64 {
-        1 << (self.field - row) >> 1 | 1 << row >> 1 << self.field
-    }
-
-    /// The diagonals that would hit a queen on entering its column.
-    pub fn entering(self, row: usize) -> u64 {
-        self.mirror(self.leaving(row))
-    }
-}
-
 /// Every way to fill a few adjacent columns, by the set of rows used.
-pub struct Strips {
+pub struct Strips<W> {
     pub width: usize,
-    /// Where each row set's placements start. Each run is padded to whole vectors.
+    /// Where each row set's placements start, and how many they are. Each run is padded to whole vectors.
     runs: Vec<(u32, u32)>,
     /// The diagonals that would hit a placement on entering the strip, and those that leave it.
-    /// The first also holds, from bit `CODE` on, its side's code if the strip is next to the middle.
-    pub entering: Vec<u64>,
-    pub leaving: Vec<u64>,
+    pub entering: Vec<W>,
+    pub leaving: Vec<W>,
+    /// The code of its side, if the strip is next to the middle.
+    pub codes: Vec<W>,
 }
 
 /// A strip that is being filled: its queens' rows, and the diagonals that enter and leave.
@@ -93,37 +43,35 @@ fn place(edge: Edge, width: usize, rows: u64, so_far: Placement, all: &mut Vec<P
     }
 }
 
-impl Strips {
-    pub fn new(size: usize, edge: Edge, width: usize, work: &mut Work) -> Result<Self> {
-        let mut strips =
-            Self { width, runs: Vec::new(), entering: Vec::new(), leaving: Vec::new() };
+impl<W: Word> Strips<W> {
+    pub fn new(size: usize, width: usize, work: &mut Work) -> Result<Self> {
+        let (edge, mut runs) = (Edge::new(size), Vec::new());
+        let [mut entering, mut leaving, mut codes] = [const { Vec::new() }; 3];
         let code = |it: &Placement| {
             sides::code(it.0[..width].iter().rev().map(|&row| (2 * row as usize + 1).cmp(&size)))
         };
         let mut placements = Vec::new();
         let mut subsets = Subsets::default();
         subsets.fill(low_bits(size), width);
-        for &(rows, _) in subsets.of_size(width) {
+        for rows in subsets.of_size(width).iter().map(|set| u64::from(set.0)) {
             work.spend(1 << 10)?;
-            place(edge, width, rows.into(), Placement::default(), &mut placements);
-            strips.runs.push((strips.leaving.len() as u32, placements.len() as u32));
-            strips.entering.extend(placements.iter().map(|it| it.1 | code(it) << CODE));
-            strips.leaving.extend(placements.drain(..).map(|it| it.2));
-            let padded = strips.leaving.len().next_multiple_of(LANES);
-            strips.entering.resize(padded, PADDING);
-            strips.leaving.resize(padded, PADDING);
+            place(edge, width, rows, Placement::default(), &mut placements);
+            runs.push((leaving.len() as u32, placements.len() as u32));
+            for placement in placements.drain(..) {
+                entering.push(edge.word(placement.1 & edge.kept(!rows)));
+                leaving.push(edge.word(placement.2 & edge.kept(rows)));
+                codes.push(W::wrapped(code(&placement)));
+            }
+            for column in [&mut entering, &mut leaving, &mut codes] {
+                column.resize(column.len().next_multiple_of(W::LANES), W::PADDING);
+            }
         }
-        Ok(strips)
+        Ok(Self { width, runs, entering, leaving, codes })
     }
 
     #[inline(always)]
     pub fn run(&self, rank: u32, lanes: usize) -> Range<usize> {
         let (start, length) = self.runs[rank as usize];
         start as usize..start as usize + (length as usize).next_multiple_of(lanes)
-    }
-
-    #[inline(always)]
-    pub fn padded_leaving(&self, rank: u32, lanes: usize) -> &[u64] {
-        &self.leaving[self.run(rank, lanes)]
     }
 }

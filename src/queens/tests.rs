@@ -70,25 +70,36 @@ fn arm_and_webassembly_have_vector_paths() {
 }
 
 #[test]
-fn halves_of_three_strips_count_the_same() {
+fn wide_words_and_halves_of_three_strips_count_the_same() {
     let mut host = Patient;
     let work = &mut Work::new(&mut host);
-    for (size, &expected) in ALL.iter().enumerate().take(15).skip(10) {
-        let counter = Counter::with_strips(size, Level::best(), true, 2, work).unwrap();
-        assert_eq!(counter.count(0..parts(size), 1, work), Ok(expected.into()));
+    for layout in [(true, 2), (false, 2), (false, 5)] {
+        for (size, &expected) in ALL.iter().enumerate().take(15) {
+            let counter = Counter::with_layout(size, Level::best(), true, layout, work).unwrap();
+            assert_eq!(counter.count(0..parts(size), 1, work), Ok(expected.into()), "{layout:?}");
+        }
     }
 }
 
+/// Checkpoints of versions 1 and 2 rest on these counts, without transposing and with it.
 #[test]
-fn instruction_sets_agree_on_parts_of_large_boards() {
-    let mut host = Patient;
-    let work = &mut Work::new(&mut host);
-    for size in [19, 20, 22] {
-        let count = |(_, level)| {
-            Counter::new(size, level, true, work).unwrap().count(1..24, 1, work).unwrap()
+fn every_instruction_set_gives_the_parts_of_large_boards_their_lasting_counts() {
+    let stored: [(usize, u64, u64); _] = [
+        (18, 461476, 320612),
+        (19, 10964, 12624),
+        (20, 1428840, 2051236),
+        (22, 28803220, 20599168),
+    ];
+    for (size, plain, transposed) in stored {
+        let count = |level, transposes| {
+            let mut host = Patient;
+            let work = &mut Work::new(&mut host);
+            Counter::new(size, level, transposes, work)?.count(0..24, 1, work)
         };
-        let counts: Vec<_> = Level::available().map(count).collect();
-        assert!(counts[0] > 0u8.into() && counts.iter().all(|count| *count == counts[0]));
+        assert_eq!(count(Level::best(), false), Ok(plain.into()), "{size} queens");
+        for (name, level) in Level::available() {
+            assert_eq!(count(level, true), Ok(transposed.into()), "{size} queens with {name}");
+        }
     }
 }
 
