@@ -213,6 +213,14 @@ def test_each_instruction_set_counts_each_part_alike(instructions):
         assert sum(counts) == QUEENS[n]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("n", "span", "solutions"), [(25, (0, 40), 1023579100), (27, (23, 24), 32807344)]
+)
+def test_parts_of_the_largest_boards_keep_the_counts_that_checkpoints_rest_on(n, span, solutions):
+    assert QueensCounter(n, True).count(span, None, None, None) == solutions
+
+
 @pytest.mark.parametrize(
     ("damage", "n", "words"),
     [

@@ -15,7 +15,7 @@ use super::edge::Edge;
 use super::halves::{Halves, Scratch};
 use super::join::{Beyond, NO_CEILING};
 use super::pairs::{Lists, Pairs};
-use super::words::{Side, Word};
+use super::words::{Half, Word};
 use super::{sets, sides};
 use crate::base::cpu::{Job, Level};
 use crate::base::threads;
@@ -126,7 +126,7 @@ impl Counter {
 
 #[derive(Default)]
 struct Buffers<W: Word> {
-    sides: [Side<W>; 2],
+    sides: [Half<W>; 2],
     scratch: Scratch<W>,
     lists: Lists<W>,
 }

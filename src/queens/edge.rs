@@ -14,7 +14,7 @@
 //! A *word* is a mask with the fields overlapped. The highest falling bit is a queen on the first
 //! row, and the lowest rising bit attacks only that row, so whoever has the row needs only the
 //! former and everyone else only the latter. The same goes for the last row and the mask's two
-//! ends, which meet if the word is one bit short. So 32 bits serve up to 18 queens.
+//! ends: 18 queens would need 33 bits, but the last can wrap onto the first.
 
 use super::words::Word;
 use crate::domain::low_bits;

@@ -6,7 +6,7 @@ use super::edge::Edge;
 use super::join::{Allowed, Beyond, Join, NO_CEILING};
 use super::sets::Subsets;
 use super::strips::Strips;
-use super::words::{Side, Word};
+use super::words::{Half, Word};
 use crate::base::work::{Result, Work};
 
 /// A table of more bytes than this outgrows the nearer caches.
@@ -15,7 +15,7 @@ const CACHED: usize = 1 << 19;
 #[derive(Default)]
 pub struct Scratch<W: Word> {
     subsets: [Subsets; 2],
-    between: Side<W>,
+    between: Half<W>,
     allowed: Allowed<W>,
 }
 
@@ -52,7 +52,7 @@ impl<W: Word> Halves<W> {
         simd: S,
         rows: u64,
         beyond: Beyond,
-        out: &mut Side<W>,
+        out: &mut Half<W>,
         Scratch { subsets: [all, rest], between, allowed }: &mut Scratch<W>,
         work: &mut Work,
     ) -> Result<()> {
@@ -75,6 +75,7 @@ impl<W: Word> Halves<W> {
                 let (strips, rows) = (self.strips(1), rows ^ u64::from(set.0));
                 let beyond = Beyond { rows: !rows, gap: 0, forbidden: 0, ceiling: NO_CEILING };
                 let join = Join::new(edge, strips, rows, beyond);
+                // With no ceiling, none is tied.
                 between[1].len = 0;
                 rest.fill(rows, outer.width);
                 let others = rest.of_size(outer.width).iter().rev();

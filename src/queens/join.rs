@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use super::edge::Edge;
 use super::sides::Code;
 use super::strips::Strips;
-use super::words::{Side, Word, Words, push_where_zero, vectors};
+use super::words::{Half, Word, Words, push_where_zero, vectors};
 use crate::domain::low_bits;
 
 /// Above every code.
@@ -58,7 +58,7 @@ impl<'a, W: Word> Join<'a, W> {
     #[inline(always)]
     pub fn new(edge: Edge, strips: &'a Strips<W>, rows: u64, beyond: Beyond) -> Self {
         let columns = strips.width + beyond.gap;
-        // New words stay turned as the arriving ones are, until the end.
+        // New words are built rotated up by `columns`, so that the arriving ones need no shift.
         let onward = |rows, ahead| {
             edge.word::<W>(edge.reaching(rows, ahead, beyond.rows)).rotated_up(columns)
         };
@@ -68,7 +68,8 @@ impl<'a, W: Word> Join<'a, W> {
             let blocked = edge.back(beyond.forbidden, strips.width) & edge.kept(earlier);
             Bits {
                 hitting: edge.word(edge.reaching(earlier, 0, own)),
-                // With the unused bits, even a strip that nothing can hit keeps padding out.
+                // The unused bits keep padding out of a strip that nothing can hit. 18 queens have
+                // none, but their strips can always be hit.
                 blocked: edge.word::<W>(blocked) | !W::wrapped(low_bits(edge.bits::<W>())),
                 passing: onward(earlier, columns),
                 forbidden: edge.word(beyond.forbidden & edge.kept(own)),
@@ -86,7 +87,7 @@ impl<'a, W: Word> Join<'a, W> {
         arriving: &[W],
         (rows, rank): (u32, u32),
         Allowed([hits, words, codes]): &mut Allowed<W>,
-        out: &mut Side<W>,
+        out: &mut Half<W>,
     ) {
         let bits = self.bits[(rows & 1 | (rows >> self.edge.field & 1) << 1) as usize];
         let (strips, ceiling) = (self.strips, W::wrapped(self.beyond.ceiling));
@@ -97,19 +98,16 @@ impl<'a, W: Word> Join<'a, W> {
             vectors(simd, entering).zip(vectors(simd, leaving)).zip(vectors(simd, code))
         {
             let test = leaving & bits.forbidden | code.max(ceiling) ^ ceiling;
-            let turned = leaving << strips.width as u32
+            let rotated = leaving << strips.width as u32
                 | leaving >> ((W::BITS - strips.width) % W::BITS) as u32;
-            push_where_zero::<S, W>(
-                entering & bits.hitting | bits.blocked,
-                test,
-                hits,
-                &mut count.clone(),
-            );
-            push_where_zero::<S, W>(turned & bits.leaving, test, words, &mut count.clone());
+            let hit = entering & bits.hitting | bits.blocked;
+            push_where_zero::<S, W>(hit, test, hits, &mut count.clone());
+            push_where_zero::<S, W>(rotated & bits.leaving, test, words, &mut count.clone());
             push_where_zero::<S, W>(code, test, codes, &mut count);
         }
         out.iter_mut().for_each(|out| out.reserve(arriving.len() * count));
         for ((&hit, &word), &code) in hits[..count].iter().zip(&*words).zip(&*codes) {
+            debug_assert!(hit != W::NONE);
             let out = &mut out[usize::from(code != ceiling)];
             let (buffer, mut len) = (&mut out.buffer[..], out.len);
             for words in vectors(simd, arriving) {
@@ -119,9 +117,9 @@ impl<'a, W: Word> Join<'a, W> {
         }
     }
 
-    /// Moves the new words past the strip and the gap.
+    /// Rotates the new words back down, which moves them past the strip and the gap.
     #[inline(always)]
-    pub fn finish(&self, out: &mut Side<W>) {
+    pub fn finish(&self, out: &mut Half<W>) {
         let places = (W::BITS - self.strips.width - self.beyond.gap) % W::BITS;
         for Words { buffer, len } in out {
             buffer[..*len].iter_mut().for_each(|word| *word = word.rotated_up(places));

@@ -11,8 +11,11 @@ use fearless_simd::prelude::*;
 use super::block::{BLOCK, Block};
 use super::edge::Edge;
 use super::ranking::Ranking;
-use super::words::{Side, Word, Words, push_where_zero, vectors};
+use super::words::{Half, Word, Words, push_where_zero, vectors};
 use crate::base::work::{Result, Work};
+
+/// A side of the largest boards is too long to copy without heeding Ctrl-C.
+const SELECTED_AT_ONCE: usize = 1 << 14;
 
 /// Words that are still to be paired with some queries.
 struct Task {
@@ -46,10 +49,11 @@ impl<'a, S: Simd, W: Word> Pairs<'a, S, W> {
     #[inline(always)]
     pub fn count(
         &mut self,
-        sides: &mut [Side<W>; 2],
+        sides: &mut [Half<W>; 2],
         mut rows: [u64; 2],
         work: &mut Work,
     ) -> Result<u64> {
+        // The larger side gives the words, since more blocks can be split further.
         if sides.is_sorted_by_key(|[tied, others]| tied.len + others.len) {
             sides.reverse();
             rows.reverse();
@@ -57,16 +61,11 @@ impl<'a, S: Simd, W: Word> Pairs<'a, S, W> {
         self.ranking.rank(rows[0], rows[1]);
         self.block.face(&self.ranking.later);
         let ([words, queries], first, mut pairs) = (sides, self.ranking.first, 0);
-        // The first split is exact, so that its bit can make room for marking ties.
+        // The first split is not rounded to blocks, so its bit can make room for the mark of a tie.
         for has_it in [false, true] {
-            select(self.simd, words, first.word, Some(has_it), &mut self.lists.words);
-            select(
-                self.simd,
-                queries,
-                first.query,
-                has_it.then_some(false),
-                &mut self.lists.queries,
-            );
+            let (lists, for_queries) = (&mut *self.lists, has_it.then_some(false));
+            select(self.simd, words, (first.word, Some(has_it)), &mut lists.words, work)?;
+            select(self.simd, queries, (first.query, for_queries), &mut lists.queries, work)?;
             pairs += self.count_selected(work)?;
         }
         Ok(pairs)
@@ -113,25 +112,31 @@ impl<'a, S: Simd, W: Word> Pairs<'a, S, W> {
 #[inline(always)]
 fn select<S: Simd, W: Word>(
     simd: S,
-    side: &mut Side<W>,
-    bit: usize,
-    has_it: Option<bool>,
+    side: &mut Half<W>,
+    (bit, has_it): (usize, Option<bool>),
     out: &mut Words<W>,
-) {
+    work: &mut Work,
+) -> Result<()> {
     let (tested, wanted) = (W::from(has_it.is_some()) << bit, W::from(has_it == Some(true)) << bit);
     let below = W::wrapped((1 << bit) - 1);
     out.len = 0;
     for (halves, is_tied) in side.iter_mut().zip([true, false]) {
         let (real, mark) = (halves.len, W::from(is_tied) << (W::BITS - 1));
+        // This filler passes the test, and is then cut off.
         let halves = halves.padded(W::Native::<S>::LEN, wanted);
-        out.reserve(halves.len());
-        let (buffer, mut len) = (&mut out.buffer[..], out.len);
-        for halves in vectors(simd, halves) {
-            let closed = halves & below | halves >> 1 & !below | mark;
-            push_where_zero::<S, W>(closed, halves & tested ^ wanted, buffer, &mut len);
+        for halves in halves.chunks(SELECTED_AT_ONCE) {
+            work.spend(halves.len() / W::LANES)?;
+            out.reserve(halves.len());
+            let (buffer, mut len) = (&mut out.buffer[..], out.len);
+            for halves in vectors(simd, halves) {
+                let closed = halves & below | halves >> 1 & !below | mark;
+                push_where_zero::<S, W>(closed, halves & tested ^ wanted, buffer, &mut len);
+            }
+            out.len = len;
         }
-        out.len = len - (halves.len() - real);
+        out.len -= halves.len() - real;
     }
+    Ok(())
 }
 
 /// Moves the words that have `bit` to the front, and says how many they are.

@@ -8,7 +8,7 @@ pub trait Word: SimdIntElement + Into<u64> + Send + Sync + 'static {
     /// 512 bits, whatever the processor.
     type Row<S: Simd>: SimdInt<S, Element = Self>;
     const NONE: Self;
-    /// Fills the last lanes of a vector. It has every diagonal, so it fails every test.
+    /// Fills the last lanes of a vector. It has every bit, so it misses nothing that has any.
     const PADDING: Self;
     /// The words in the widest vector.
     const LANES: usize = 512 / Self::BITS;
@@ -68,8 +68,9 @@ impl<W: Word> Words<W> {
     }
 }
 
-/// The halves on some rows: those whose [code](super::sides) is the greatest allowed, and the others.
-pub type Side<W> = [Words<W>; 2];
+/// The ways to fill a half: the *tied* ones, whose [code](super::sides) is the greatest allowed, and
+/// the others.
+pub type Half<W> = [Words<W>; 2];
 
 #[inline(always)]
 pub fn vectors<S: Simd, W: Word>(simd: S, words: &[W]) -> impl Iterator<Item = W::Native<S>> {
