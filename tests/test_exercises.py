@@ -101,6 +101,28 @@ def test_an_impossible_request_is_an_error(problem, options, error):
         exercise(problem, 1, **options)
 
 
+@pytest.mark.parametrize(
+    "problem", [GraphColoring.australia(), GraphColoring({1: [2, 3], 3: [4]}, 5)]
+)
+def test_a_sheet_of_moves_is_read_under_any_heading_or_says_what_it_lacks(problem):
+    def sheet(heading):
+        return "\n".join(
+            line
+            for number, step in enumerate(task.answer, 1)
+            for line in [
+                heading.format(number, step.variable, step.value),
+                *(f"{name}: {values}" for name, values in step.domains.items()),
+            ]
+        )
+
+    task = exercise(problem, "ada")
+    assert task.question.endswith("variable = value\nvariable: [values]")
+    for heading in ("{1} = {2}", "Move {}: {} takes {}", "Step {}: {} = {}", "Move {}:\n{} = {}"):
+        task.check(sheet(heading))
+    assert "should be number 1" in failure(task.check, sheet("Move 7: {1} = {2}"))
+    assert "no move was found" in failure(task.check, sheet("After move {}:"))
+
+
 KINDS = ["moves", "ac3", "search", "repair"]
 
 

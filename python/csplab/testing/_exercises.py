@@ -136,9 +136,15 @@ def _played(problem: Problem, moves: list[Move]) -> Trace:
 def _question(problem: Problem, answer: Trace) -> str:
     """The moves are not in the lab's notation, so that a filled-in sheet can be checked whole."""
     pruning, asked = "", "every variable's remaining values"
+    form = [
+        "Write a line for the move, and then one for each variable:",
+        "\nvariable = value",
+        "variable: [values]",
+    ]
     if uses_lab_notation(problem):
         pruning = " rows and diagonals" if problem._definition.prunes_fully() else " rows only"
         asked = "its pickcolumn and colorchoice, the boardstate and the colorchoices, as in the lab"
+        form = []
     moves = [f"  {number}. {transcript.move(step)}" for number, step in enumerate(answer, 1)]
     return "\n".join(
         [
@@ -146,6 +152,7 @@ def _question(problem: Problem, answer: Trace) -> str:
             "Make these moves in order:",
             *moves,
             f"\nAfter each move, write down {asked}.",
+            *form,
         ]
     )
 

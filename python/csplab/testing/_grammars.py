@@ -17,7 +17,7 @@ _REMOVE = "removed/removes/remove/removing/deleted/pruned/prunes/prune"
 _REJECTED = "conflict/rejected/fails"
 SEARCH = Grammar(
     {
-        "number": _NUMBERED,
+        "number": [*_NUMBERED, "move <number> :"],
         "move": [
             "assign/assigning/assigned/set/move/pick/choose :? <var> takes/=/->/to/: =? <value>",
             "<var> takes/gets/-> <value>",

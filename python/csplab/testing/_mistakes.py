@@ -64,7 +64,7 @@ NOT_RESTORED = (
 )
 LEFT_ON_BOARD = "a queen was left on the board after backtracking."
 NOT_ON_BOARD = "the move was not put on the board before it was printed."
-NO_MOVE = "no move was found before this line. Print one like 'pickcolumn=7, colorchoice=2'."
+NO_MOVE = "no move was found before this line. Print one like {!r}."
 OTHER_SIZE = "the text is for {0} queens, not {1}. From a shell, use --size {0}."
 
 #: The (column, row) pairs that undone moves had taken away.
@@ -89,7 +89,8 @@ def in_printed_domains(printed: Plain, state: State, given_back: GivenBack) -> l
     if size != len(right) and all(sorted(rows) == [*range(size)] for rows in printed.values()):
         return [OTHER_SIZE.format(size, len(right))]
     if not state.trace:
-        return [NO_MOVE] if any(len(got.get(column, ())) <= 1 for column in right) else []
+        has_moved = any(len(got.get(column, ())) <= 1 for column in right)
+        return [NO_MOVE.format("pickcolumn=7, colorchoice=2")] if has_moved else []
     lost = {(c, r) for c, rows in right.items() for r in rows if r not in got.get(c, ())}
     if lost and lost <= given_back:
         return [NOT_RESTORED]

@@ -222,6 +222,12 @@ class SearchSheet(Sheet):
                     continue
             gone = {(name, value) for value in right if value not in got}
             hints = [_mistakes.NOT_RESTORED] if gone and gone <= self.given_back else []
+            if (
+                not self.made
+                and (step := self._next("assign"))
+                and are_same(got, step.domains[name])
+            ):
+                hints = [_mistakes.NO_MOVE.format("x = value")]
             why = self._why(name, [value for value in got if value not in right])
             return WrongError(f"{name} should have {brief(right)}, not {brief(got)}", why, hints)
         return None
