@@ -63,6 +63,7 @@ SUBMISSIONS = {
     "no prune": (FULL.replace("prune(", "own("), 70, "no attribute 'prune'"),
     "rows only": (SUBMISSION.replace("HITS", "r == row"), 100, "passed"),
     "one diagonal": (SUBMISSION.replace("HITS", "r - row in (0, c - column)"), 50, "one diagonal"),
+    "no boards": (FULL.replace("boardstate={board}", ""), 80, "print boardstate"),
     "endless prune": (PRUNE_APART + "def prune" + SPIN, 70, "did not finish"),
     "endless choice": (PRUNE_APART + "def choose_column" + SPIN, 80, "did not finish"),
     "endless steps": (PRUNE_APART + "def print_steps(_):\n while True: print(1)", 80, "not finish"),
@@ -171,7 +172,8 @@ def test_the_points_so_far_survive_a_killed_run(grade):
 
 def test_a_file_that_cannot_be_collected_is_explained(grade, pytester):
     pytester.makepyfile(test_other="import missing_module")
-    _, results = grade(FULL)
+    output, results = grade(FULL)
+    assert "No score" in output and "Score:" not in output
     assert results["score"] == 0
     assert "missing_module" in results["output"]
 

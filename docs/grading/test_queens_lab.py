@@ -74,6 +74,8 @@ def test_print_steps(lab, capsys):
     finally:  # What an endless loop printed stays out of the report.
         printed = capsys.readouterr().out
     either_pruning(check)
+    if printed.lower().count("boardstate") < len(MOVES):  # A trace may leave its boards out.
+        pytest.fail("print boardstate=[...] after each move", pytrace=False)
 
 
 @pytest.mark.points(10)

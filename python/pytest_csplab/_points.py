@@ -30,6 +30,7 @@ class Scoreboard:
         self.gradescope = gradescope
         self.tests: dict[str, _Test] = {}
         self.errors: list[str] = []
+        self.has_run = False
 
     def pytest_itemcollected(self, item: pytest.Item) -> None:
         if mark := item.get_closest_marker("points"):
@@ -45,13 +46,18 @@ class Scoreboard:
         self._write()
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        test = self.tests.get(report.nodeid)
+        test, self.has_run = self.tests.get(report.nodeid), True
         if test and (report.when == "call" or not report.passed):
             test.has_passed, test.output = report.passed, _explanation(report)
             self._write()  # After each test, so that the points survive a run that is killed.
 
     def pytest_terminal_summary(self, terminalreporter: Any, config: pytest.Config) -> None:
         if not self.tests or _has_own_score(config):
+            return
+        if self.errors and not self.has_run:
+            terminalreporter.write_line(
+                "No score: pytest could not collect a file, so no test ran."
+            )
             return
         for test in self.tests.values():
             terminalreporter.write_line(f"{test.earned:3g}/{test.points:g} {test.name}")
