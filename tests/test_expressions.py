@@ -148,6 +148,8 @@ def test_an_assignment_gives_any_expression_its_value():
         (lambda x, y: x + y, "compare it"),
         (lambda x, y: "x < y", "name="),
         (lambda x, y: lambda a: a, "add_constraint"),
+        (lambda x, y: all_different([(x, y), (y, x)]), "one number"),
+        (lambda x, y: x == [y, 1], "one number"),
     ],
 )
 def test_a_trap_shows_the_right_spelling(trap, spelling):

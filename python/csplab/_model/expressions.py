@@ -399,7 +399,10 @@ def constant(value: Any) -> Expression:
     try:
         hash(value := plain(value))
     except TypeError:
-        raise TypeError(f"{brief(value)} cannot be a value, since it is not hashable") from None
+        why = "it is not hashable"
+        if isinstance(value, (tuple, list)) and any(isinstance(it, Expression) for it in value):
+            why = "it holds expressions; make them one number, such as slot * rooms + room"
+        raise TypeError(f"{brief(value)} cannot be a value, since {why}") from None
     node, whole = Node("constant", (), [[value]]), whole_number(value)
     node._reach = None if whole is None else min(abs(whole), limits.NUMBER)
     node._is_condition = isinstance(value, bool)
