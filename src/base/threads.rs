@@ -3,7 +3,8 @@
 //! No thread outlives the call, so nothing keeps running after Ctrl-C and a forked child can count.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::thread::Scope;
 use std::time::Duration;
 
 use num_bigint::BigUint;
@@ -22,6 +23,22 @@ impl Host for Stop<'_> {
     }
 }
 
+/// Starts `job` on as many of `threads` threads as can be had. Gives their number and their outcomes.
+fn spawn<'scope, T: Send + 'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    threads: usize,
+    stop: &'scope AtomicBool,
+    job: impl Fn(usize, &mut Work) -> T + Copy + Send + 'scope,
+) -> (usize, Receiver<T>) {
+    let (sender, outcomes) = channel();
+    let spawned = (0..threads).map_while(|index| {
+        let sender = sender.clone();
+        let job = move || sender.send(job(index, &mut Work::new(&mut Stop(stop))));
+        std::thread::Builder::new().spawn_scoped(scope, job).ok()
+    });
+    (spawned.count(), outcomes)
+}
+
 /// Runs `job` for each index on a thread of its own, until one ends well or all have failed. The
 /// calling thread calls `tick` now and then. `None` if there are not threads enough.
 pub fn first_to_finish(
@@ -32,14 +49,7 @@ pub fn first_to_finish(
 ) -> Option<Result<()>> {
     let stop = AtomicBool::new(false);
     std::thread::scope(|scope| {
-        let (sender, outcomes) = channel();
-        let spawned = (0..threads).map_while(|index| {
-            let (sender, job, stop) = (sender.clone(), &job, &stop);
-            let job = move || sender.send(job(index, &mut Work::new(&mut Stop(stop))));
-            std::thread::Builder::new().spawn_scoped(scope, job).ok()
-        });
-        let mut running = spawned.count();
-        drop(sender);
+        let (mut running, outcomes) = spawn(scope, threads, &stop, &job);
         let outcome = (running > 1).then(|| {
             loop {
                 tick(work);
@@ -84,17 +94,10 @@ pub fn sum<W>(
         return take_parts(work);
     }
     std::thread::scope(|scope| {
-        let (sender, totals) = channel();
-        let spawned = (0..threads.min(parts)).map_while(|_| {
-            let (sender, take_parts, stop) = (sender.clone(), &take_parts, &stop);
-            let job = move || sender.send(take_parts(&mut Work::new(&mut Stop(stop))));
-            std::thread::Builder::new().spawn_scoped(scope, job).ok()
-        });
-        let workers = spawned.count();
+        let (workers, totals) = spawn(scope, threads.min(parts), &stop, |_, work| take_parts(work));
         if workers == 0 {
             return take_parts(work);
         }
-        drop(sender);
         let mut total = BigUint::ZERO;
         loop {
             work.progress =
