@@ -10,7 +10,7 @@ import math
 import numbers
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NoReturn
+from typing import Any
 
 from csplab._base import limits
 from csplab._base.arguments import brief, listed, plain
@@ -21,16 +21,8 @@ from csplab._model.labels import Labels, whole_number
 from csplab._model.programs import Form, Step
 from csplab._model.release import release
 from csplab._model.spelling import spelled
+from csplab._model.traps import Traps
 from csplab._model.variables import Variables
-
-_TRUTH = """{text} has no truth value until it is solved, so Python cannot use it here.
-  a and b, a or b, not a    write  (a) & (b), (a) | (b), ~(a)
-  a < b < c                 write  (a < b) & (b < c)
-  x in values               write  x.isin(values)
-  max(...), min(...)        write  maximum([...]), minimum([...])
-  all(...), any(...)        write  all_of(...), any_of(...)
-  if a: ... b               write  a.implies(b)
-  array <= array            write  (a <= b for a, b in zip(array, array))"""
 
 
 def _operator(build: Callable[[Any, Any], Expression], reflected: bool = False) -> Any:
@@ -171,7 +163,7 @@ def _joining(kind: str) -> Callable[[Any, Any], Expression]:
     return lambda a, b: condition(kind, [truth_value(a), truth_value(b)])
 
 
-class Expression:
+class Expression(Traps):
     """A number, a value or a condition that depends on variables. See `Problem.add`.
 
     >>> problem = Problem()
@@ -245,6 +237,7 @@ class Expression:
     __mod__ = _operator(_dividing("remainder", 1))
     __rmod__ = _operator(_dividing("remainder", 1), True)
     __eq__, __ne__ = _comparing("=="), _comparing("!=")
+    __hash__ = Traps.__hash__  # Python drops the inherited one where a class has `__eq__`.
     __lt__, __le__ = _comparing("<"), _comparing("<=")
     __gt__, __ge__ = _comparing(">"), _comparing(">=")
     __and__, __rand__ = _operator(_joining("and")), _operator(_joining("and"), True)
@@ -272,16 +265,6 @@ class Expression:
         base = self._reach or 0
         power = min(power, 64 + power % 2)
         return arithmetic("power", [self], base**power, [[power]])
-
-    def __rpow__(self, base: Any) -> NoReturn:
-        raise TypeError(
-            "an exponent must be a constant int, at least 0; otherwise write apply(pow, x, y)"
-        )
-
-    def __truediv__(self, other: Any) -> NoReturn:
-        raise TypeError("/ would give a fraction; write // to round down, or multiply instead")
-
-    __rtruediv__ = __truediv__
 
     def isin(self, values: Iterable[Any]) -> Expression:
         """The condition that its value is one of some constants.
@@ -315,21 +298,6 @@ class Expression:
         (x > 2).implies(y == 0)
         """
         return condition("implies", [truth_value(self), truth_value(other)], (), (".implies", None))
-
-    def __bool__(self) -> NoReturn:
-        raise TypeError(_TRUTH.format(text=f"`{self}`"))
-
-    def __index__(self) -> NoReturn:
-        raise TypeError(
-            f"`{self}` has no value until it is solved; for array[{self}], write "
-            f"element(array, {self}), and for its value, solution[{self}]"
-        )
-
-    def __hash__(self) -> NoReturn:
-        raise TypeError(
-            f"`{self}` cannot be a key or in a set; for table[{self}], write element(table, "
-            f"{self}), for `in`, write .isin(values), and as a key, use a variable's .name"
-        )
 
     def __repr__(self) -> str:
         variables, program = programs.of(self)
