@@ -135,24 +135,25 @@ def _played(problem: Problem, moves: list[Move]) -> Trace:
 
 def _question(problem: Problem, answer: Trace) -> str:
     """The moves are not in the lab's notation, so that a filled-in sheet can be checked whole."""
-    pruning, asked = "", "every variable's remaining values"
-    form = [
-        "Write a line for the move, and then one for each variable:",
-        "\nvariable = value",
-        "variable: [values]",
-    ]
     if uses_lab_notation(problem):
         pruning = " rows and diagonals" if problem._definition.prunes_fully() else " rows only"
-        asked = "its pickcolumn and colorchoice, the boardstate and the colorchoices, as in the lab"
-        form = []
+        asked = (
+            "its pickcolumn and colorchoice, the boardstate and the colorchoices, as in the lab."
+        )
+    else:
+        pruning = ""
+        asked = (
+            "every variable's remaining values.\n"
+            "Write a line for the move, and then one for each variable:\n\n"
+            "variable = value\nvariable: [values]"
+        )
     moves = [f"  {number}. {transcript.move(step)}" for number, step in enumerate(answer, 1)]
     return "\n".join(
         [
             f"Start from here, and prune{pruning} by forward checking.\n\n{problem}\n",
             "Make these moves in order:",
             *moves,
-            f"\nAfter each move, write down {asked}.",
-            *form,
+            f"\nAfter each move, write down {asked}",
         ]
     )
 

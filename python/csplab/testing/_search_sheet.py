@@ -227,7 +227,7 @@ class SearchSheet(Sheet):
                 and (step := self._next("assign"))
                 and are_same(got, step.domains[name])
             ):
-                hints = [_mistakes.NO_MOVE.format("x = value")]
+                hints = [_mistakes.NO_MOVE.format(self.example)]
             why = self._why(name, [value for value in got if value not in right])
             return WrongError(f"{name} should have {brief(right)}, not {brief(got)}", why, hints)
         return None
