@@ -9,7 +9,7 @@ use super::decomposition::{Decomposition, Operand, pairs};
 use super::{Kind, Posted, Rule, Strength, arguments, hall_sets};
 use crate::base::matching::Matching;
 use crate::base::work::{Result, Work};
-use crate::domain::{Context, Number, Propagated, Scope, Stop, Store, Value, WORD, ones};
+use crate::domain::{Context, Propagated, Scope, Stop, Store, Value, WORD, ones};
 
 /// The most variables, and the most values, that the costlier propagators are run on.
 const MAX_THOROUGH: usize = 256;
@@ -143,7 +143,8 @@ impl Rule for AllDifferent {
         true
     }
 
-    fn post_propagators(&self, numbers: &[Number], engine: &mut impl Engine) -> Posted {
+    fn post_propagators(&self, engine: &mut impl Engine) -> Posted {
+        let numbers = engine.numbers(0..engine.arity());
         let keys = numbers.iter().zip(&self.offsets).map(|(number, &offset)| number.plus(offset));
         engine.post(HallIntervals::new(keys.clone()))?;
         engine.post(HallIntervals::new(keys.map(|key| -key)))?;

@@ -107,12 +107,12 @@ impl<T: Scalar> Field for Vec<T> {
 }
 
 /// The last field may be left out.
-impl Field for Option<Vec<i64>> {
+impl<T: Field> Field for Option<T> {
     fn from_list(list: Option<Vec<i64>>) -> Option<Self> {
-        Some(list)
+        if list.is_some() { T::from_list(list).map(Some) } else { Some(None) }
     }
 
     fn into_list(self) -> Option<Vec<i64>> {
-        self
+        self?.into_list()
     }
 }

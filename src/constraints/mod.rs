@@ -8,10 +8,13 @@ mod all_different;
 mod answers;
 mod apart;
 mod arguments;
+mod bin_packing;
 pub mod bounds;
 mod call;
+mod cardinality;
 mod circuit;
 mod count;
+mod count_distinct;
 mod cumulative;
 pub mod decomposition;
 mod element;
@@ -20,6 +23,7 @@ mod extremum;
 mod formula;
 mod function;
 mod hall_sets;
+mod inverse;
 mod lex;
 mod linear;
 mod lookup;
@@ -34,6 +38,8 @@ mod registry;
 mod regular;
 mod reified;
 mod remainder;
+mod routes;
+mod subcircuit;
 mod supports;
 mod table;
 
@@ -48,7 +54,7 @@ pub use packing::PackingArguments;
 pub use quotient::floor_divide;
 
 use crate::base::work::{Result, Work};
-use crate::domain::{Context, Number, Propagated, Scope, Stop, Store, Value, Values, Var};
+use crate::domain::{Context, Propagated, Scope, Stop, Store, Value, Values, Var};
 
 // Each line registers a rule: its file, its type, and the kind that Python declares it by.
 registry::register! {
@@ -56,13 +62,17 @@ registry::register! {
     all_different::AllDifferent = "all_different",
     answers::Answers = "answers",
     apart::Apart = "apart",
+    bin_packing::BinPacking = "bin_packing",
     call::Call = "call",
+    cardinality::Cardinality = "cardinality",
     circuit::Circuit = "circuit",
     count::Count = "count_of",
+    count_distinct::CountDistinct = "count_distinct",
     cumulative::Cumulative = "cumulative",
     element::Element = "element",
     equal::Equal = "equal",
     extremum::Extremum = "extremum",
+    inverse::Inverse = "inverse",
     lex::Lex = "lex_less_equal",
     linear::Linear = "linear",
     lookup::Lookup = "lookup",
@@ -75,6 +85,8 @@ registry::register! {
     quotient::Quotient = "quotient",
     regular::Regular = "regular",
     remainder::Remainder = "remainder",
+    routes::Routes = "routes",
+    subcircuit::Subcircuit = "subcircuit",
     table::Table = "table",
     // These two are made of other rules, by flattening an expression.
     formula::Formula,
@@ -122,7 +134,7 @@ pub trait Rule: Sized {
     }
 
     /// Hands an engine propagators on bounds. True if they reject all that the checker does.
-    fn post_propagators(&self, _numbers: &[Number], _engine: &mut impl Engine) -> Posted {
+    fn post_propagators(&self, _engine: &mut impl Engine) -> Posted {
         Ok(false)
     }
 

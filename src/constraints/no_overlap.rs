@@ -1,14 +1,41 @@
-//! No two tasks hold the same time. The scope is the starts, and then the durations.
+//! No two tasks hold the same time. The scope is the starts, the durations, and any presences.
 //!
 //! A task holds `start..start + duration`, so one that lasts no time holds nothing.
 
-use super::bounds::{self, EdgeFinding, Engine};
+use super::bounds::{self, EdgeFinding, Engine, Task};
 use super::decomposition::{Decomposition, Operand, pairs};
-use super::{Kind, Posted, Rule};
+use super::{Kind, Posted, Rule, arguments};
 use crate::base::work::{Result, Work};
-use crate::domain::{Context, Number, Propagated, Scope, Store, Value};
+use crate::domain::{Context, Lit, Number, Propagated, Scope, Store, Value};
 
-pub struct NoOverlap;
+arguments! {
+    pub struct NoOverlap {
+        /// Whether each task has a presence, and holds nothing unless that is positive.
+        is_optional: Option<bool>,
+    }
+}
+
+impl NoOverlap {
+    pub fn count(&self, arity: usize) -> usize {
+        arity / (2 + usize::from(self.is_optional == Some(true)))
+    }
+
+    pub fn presence(&self, task: usize, arity: usize) -> Option<usize> {
+        (self.is_optional == Some(true)).then(|| 2 * self.count(arity) + task)
+    }
+
+    /// `numbers` are those of the scope.
+    pub fn tasks(&self, numbers: &[Number]) -> Vec<Task> {
+        let arity = numbers.len();
+        let task = |at| Task {
+            start: numbers[at],
+            duration: numbers[self.count(arity) + at],
+            demand: Number::constant(1),
+            is_present: self.presence(at, arity).map_or(Lit::TRUE, |it| numbers[it].at_least(1)),
+        };
+        (0..self.count(arity)).map(task).collect()
+    }
+}
 
 const NEVER: i64 = i64::MIN / 2;
 
@@ -43,15 +70,17 @@ fn earliest_starts(mut windows: Vec<Window>, work: &mut Work) -> Result<Vec<(usi
 }
 
 impl Kind for NoOverlap {
-    type Arguments = ();
+    type Arguments = Self;
 
-    fn new((): (), _: Scope, _: &mut Work) -> Result<Self> {
-        Ok(Self)
+    fn new(arguments: Self, _: Scope, _: &mut Work) -> Result<Self> {
+        Ok(arguments)
     }
 
     #[cfg(test)]
-    fn sample(scope: Scope, _: &mut crate::base::random::Random) -> Option<()> {
-        scope.arity().is_multiple_of(2).then_some(())
+    fn sample(scope: Scope, _: &mut crate::base::random::Random) -> Option<Self> {
+        let is_optional = scope.arity().is_multiple_of(3);
+        let fits = is_optional || scope.arity().is_multiple_of(2);
+        fits.then_some(Self { is_optional: Some(is_optional) })
     }
 }
 
@@ -61,9 +90,12 @@ impl Rule for NoOverlap {
     }
 
     fn decompose(&self, scope: Scope, steps: &Decomposition) -> Option<Operand> {
-        let tasks = scope.arity() / 2;
-        let are_empty: Vec<_> =
-            (0..tasks).map(|task| steps.at_most([(1, tasks + task)], 0)).collect();
+        let tasks = self.count(scope.arity());
+        let is_empty = |task| {
+            let causes = self.presence(task, scope.arity()).into_iter().chain([tasks + task]);
+            steps.any(causes.map(|position| steps.at_most([(1, position)], 0)))
+        };
+        let are_empty: Vec<_> = (0..tasks).map(is_empty).collect();
         let precedes = |a, b| steps.at_most([(1, a), (1, tasks + a), (-1, b)], 0);
         let are_apart =
             |(a, b)| steps.any([precedes(a, b), precedes(b, a), are_empty[a], are_empty[b]]);
@@ -74,13 +106,17 @@ impl Rule for NoOverlap {
         true
     }
 
-    fn post_propagators(&self, numbers: &[Number], engine: &mut impl Engine) -> Posted {
-        let (starts, durations) = numbers.split_at(numbers.len() / 2);
-        let shortest = starts.iter().zip(durations).map(|(&start, &it)| (start, engine.min(it)));
-        let lasting: Vec<_> = shortest.filter(|&(_, length)| length > 0).collect();
-        if lasting.len() > 2 {
-            let mirror_images =
-                lasting.iter().map(|&(start, length)| (-start.plus(length), length));
+    fn post_propagators(&self, engine: &mut impl Engine) -> Posted {
+        let tasks = self.tasks(&engine.numbers(0..engine.arity()));
+        let shortest = tasks.iter().map(|it| (it.start, engine.min(it.duration), it.is_present));
+        let may_last = |&(_, length, is_present): &(Number, i64, Lit)| {
+            length > 0 && -engine.min((-is_present.view).into()) >= is_present.bound
+        };
+        let lasting: Vec<_> = shortest.filter(may_last).collect();
+        if lasting.len() > 2 || self.is_optional == Some(true) {
+            let mirror_images = lasting
+                .iter()
+                .map(|&(start, length, is_present)| (-start.plus(length), length, is_present));
             engine.post(EdgeFinding::new(lasting.iter().copied()))?;
             engine.post(EdgeFinding::new(mirror_images))?;
         }
@@ -89,12 +125,19 @@ impl Rule for NoOverlap {
 
     /// Depth-first search has no literals for the tasks' orders, so it detects those too.
     fn propagate(&self, context: &mut Context<impl Store>) -> Propagated {
-        let tasks = context.arity() / 2;
+        let tasks = self.count(context.arity());
         context.work.spend(8 * tasks)?;
         let window = |task| {
             let (opens, latest) = context.bounds(task);
             let duration = context.min(tasks + task);
-            (duration > 0).then_some(Window { task, opens, closes: latest + duration, duration })
+            let is_present =
+                self.presence(task, context.arity()).is_none_or(|it| context.min(it) > 0);
+            (duration > 0 && is_present).then_some(Window {
+                task,
+                opens,
+                closes: latest + duration,
+                duration,
+            })
         };
         let windows: Vec<_> = (0..tasks).filter_map(window).collect();
         for (task, start) in earliest_starts(windows.clone(), context.work)? {
@@ -109,7 +152,11 @@ impl Rule for NoOverlap {
 
     /// The tasks that start before an earlier one has ended.
     fn penalty(&self, scope: Scope, tuple: &[Value], _: &mut Work) -> Result<u64> {
-        let tasks = scope.numbers(tuple).zip(scope.numbers(tuple).skip(tuple.len() / 2));
+        let count = self.count(tuple.len());
+        let number = |position| scope.number(tuple, position);
+        let is_present =
+            |&at: &usize| self.presence(at, tuple.len()).is_none_or(|it| number(it) > 0);
+        let tasks = (0..count).filter(is_present).map(|at| (number(at), number(count + at)));
         let mut tasks: Vec<_> = tasks.filter(|&(_, duration)| duration > 0).collect();
         tasks.sort_unstable();
         let mut busy_until = i64::MIN;

@@ -55,7 +55,7 @@ macro_rules! register {
             check(scope: Scope, tuple: &[Value], work: &mut Work) -> Result<bool>;
             decompose(scope: Scope, steps: &Decomposition) -> Option<Operand>;
             has_propagators() -> bool;
-            post_propagators(numbers: &[Number], engine: &mut impl Engine) -> Posted;
+            post_propagators(engine: &mut impl Engine) -> Posted;
             strength() -> Strength;
             #[inline(always)] // So that it gets the search's vector instructions.
             propagate(context: &mut Context<impl Store>) -> Propagated;

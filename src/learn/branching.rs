@@ -62,6 +62,16 @@ impl Branching {
         this
     }
 
+    /// Puts a literal ahead of the first order. It is called before any search.
+    pub fn prefer(&mut self, lit: Lit) {
+        let own = &mut self.variables[lit.view.var()];
+        if !own.follows {
+            own.activity = 0.75;
+            own.saved = lit.bound * lit.view.sign();
+            self.sift_up(lit.view.var());
+        }
+    }
+
     pub fn activity(&self, view: View) -> f64 {
         self.variables[view.var()].activity
     }

@@ -108,6 +108,14 @@ impl Learner {
         }))
     }
 
+    /// Until there are conflicts, these values are tried before all others.
+    pub fn follow(&mut self, hint: &[(Var, Value)]) {
+        for &(var, value) in hint {
+            let lits = self.variables[var].fixing(self.model.number(var, value));
+            lits.into_iter().for_each(|lit| self.branching.prefer(lit));
+        }
+    }
+
     /// No solution that still counts has a lower objective.
     pub fn bound(&self) -> Option<i64> {
         self.objective.map(|it| self.engine.trail.floor(it.view) + it.offset)

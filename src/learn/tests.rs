@@ -45,10 +45,23 @@ fn wide_model(kind: &str, random: &mut Random, work: &mut Work) -> Model {
         "cumulative" => [(4, (0, 2), 5), (4, (0, 3), 1), (4, (0, 2), 1), (1, (2, 3), 1)]
             .into_iter()
             .for_each(|(count, lows, spread)| add(count, lows, spread)),
-        "circuit" => add(5, (0, 0), 6),
+        "optional no_overlap" => [(3, (0, 3), 5), (3, (1, 3), 0), (3, (0, 0), 2)]
+            .into_iter()
+            .for_each(|(count, lows, spread)| add(count, lows, spread)),
+        "optional cumulative" => {
+            [(2, (0, 2), 5), (2, (1, 3), 1), (2, (1, 2), 1), (2, (0, 0), 2), (1, (2, 3), 1)]
+                .into_iter()
+                .for_each(|(count, lows, spread)| add(count, lows, spread))
+        }
+        "bin_packing" | "cardinality" => [(5, (0, 0), 3), (3, (0, 2), 2)]
+            .into_iter()
+            .for_each(|(count, lows, spread)| add(count, lows, spread)),
+        "circuit" | "routes" | "subcircuit" => add(5, (0, 0), 6),
+        "inverse" => add(6, (0, 0), 4),
         _ => add(6, (0, 3), 4),
     }
     let vars: Vec<_> = (0..model.variables()).collect();
+    let kind = kind.trim_start_matches("optional ");
     let arguments = AnyRule::sample(kind, model.scope_of(&vars), random).unwrap();
     let rule = AnyRule::of_kind(kind, arguments, model.scope_of(&vars), work).unwrap().unwrap();
     model.add(Constraint::new(vars, rule));
@@ -258,15 +271,23 @@ fn so_are_the_global_ones_on_more_variables() {
     let work = &mut Work::new(&mut host);
     let kinds = [
         "all_different",
+        "bin_packing",
+        "cardinality",
         "circuit",
+        "count_distinct",
         "count_of",
         "cumulative",
         "element",
         "extremum",
+        "inverse",
         "lex_less_equal",
         "linear",
         "no_overlap",
+        "optional cumulative",
+        "optional no_overlap",
         "regular",
+        "routes",
+        "subcircuit",
     ];
     for (seed, kind) in seeds(60).flat_map(|seed| kinds.map(|kind| (seed, kind))) {
         let random = &mut Random::new(seed);

@@ -11,16 +11,12 @@ use crate::model::Model;
 const MAX_PAIRS: usize = 1 << 14;
 
 pub fn add_precedences(model: &mut Model, work: &mut Work) -> Result<()> {
-    let machines = model.constraints().iter().filter(|it| matches!(it.rule, AnyRule::NoOverlap(_)));
-    let machines: Vec<_> = machines.map(|it| it.scope.clone()).collect();
+    let machines: Vec<_> = model.constraints().iter().map(|it| certain_tasks(model, it)).collect();
     let mut pairs = 0_usize;
-    for scope in machines {
-        let (starts, durations) = scope.split_at(scope.len() / 2);
-        let lasts = |&(_, &duration): &(&Var, &Var)| model.values(duration).least() > 0;
-        let tasks: Vec<_> = starts.iter().zip(durations).filter(lasts).collect();
+    for tasks in machines {
         pairs = pairs.saturating_add(tasks.len().saturating_pow(2) / 2);
-        for (index, &(&a, &a_lasts)) in tasks.iter().enumerate().filter(|_| pairs <= MAX_PAIRS) {
-            for &(&b, &b_lasts) in &tasks[..index] {
+        for (index, &(a, a_lasts)) in tasks.iter().enumerate().filter(|_| pairs <= MAX_PAIRS) {
+            for &(b, b_lasts) in &tasks[..index] {
                 let before = ends_before(model, vec![a, a_lasts, b], work)?;
                 let after = ends_before(model, vec![b, b_lasts, a], work)?;
                 let one_of_them = LinearArguments::new(vec![1, 1], Relation::Equal, 1);
@@ -29,6 +25,17 @@ pub fn add_precedences(model: &mut Model, work: &mut Work) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// The start and duration of each task that must take time, if the constraint is a machine's.
+fn certain_tasks(model: &Model, Constraint { scope, rule, .. }: &Constraint) -> Vec<(Var, Var)> {
+    let AnyRule::NoOverlap(machine) = rule else { return Vec::new() };
+    let count = machine.count(scope.len());
+    let is_positive = |position: usize| model.values(scope[position]).least() > 0;
+    let is_certain = |&task: &usize| {
+        is_positive(count + task) && machine.presence(task, scope.len()).is_none_or(is_positive)
+    };
+    (0..count).filter(is_certain).map(|task| (scope[task], scope[count + task])).collect()
 }
 
 /// Whether a start plus a duration is at most another start.

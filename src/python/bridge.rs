@@ -11,11 +11,13 @@ use pyo3::{PyTraverseError, PyVisit, intern};
 
 use crate::base::work::{OnError, Position};
 use crate::domain::{Value, Var};
+use crate::solve::Improvement;
 
 pub type Object<'py> = PyResult<Bound<'py, PyAny>>;
 
 pyo3::import_exception!(csplab, ConflictError);
 pyo3::import_exception!(csplab, LimitError);
+pyo3::import_exception!(csplab, TimeLimitError);
 
 /// Rising intervals of values, as Python takes them.
 pub type Runs = Vec<(Value, Value)>;
@@ -146,14 +148,6 @@ impl Drop for CollectorPause<'_> {
     }
 }
 
-/// The value of an expression in an assignment; `None` if it is no expression.
-pub fn evaluate<'py>(
-    expression: &Bound<'py, PyAny>,
-    assignment: &Bound<'py, PyAny>,
-) -> PyResult<Option<Bound<'py, PyAny>>> {
-    expression.getattr_opt("_value_in")?.map(|method| method.call1((assignment,))).transpose()
-}
-
 /// A user's function that is called during search.
 pub struct Call {
     call: Py<PyAny>,
@@ -237,5 +231,16 @@ impl Progress {
             Some((best, bound)) => callback.call1(py, (fraction, best, bound)).map(drop),
             None => callback.call1(py, (fraction,)).map(drop),
         }
+    }
+}
+
+/// Takes each improvement of an optimization.
+#[derive(FromPyObject)]
+pub struct Listener(Py<PyAny>);
+
+impl Listener {
+    pub fn tell(&self, py: Python, improvement: Improvement) -> PyResult<()> {
+        let Self(callback) = self;
+        callback.call1(py, improvement).map(drop)
     }
 }

@@ -1,14 +1,16 @@
 //! Runs the core for Python: releases the GIL, minds Ctrl-C and the clock, and calls predicates.
 
 use std::cell::Cell;
+use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 
-use super::bridge::{LimitError, Orders, Progress};
+use super::bridge::{LimitError, Listener, Orders, Progress, TimeLimitError};
 use super::model::Model;
 use crate::base::work::{self, Halt, Host, OnError, Position, Work};
+use crate::solve::Improvement;
 
 /// How often a running job comes back to Python for signals and progress.
 const VISIT_INTERVAL: Duration = Duration::from_millis(20);
@@ -26,6 +28,8 @@ pub struct Runner {
     deadline: Option<Instant>,
     progress: Option<Progress>,
     bounds: Option<(Option<i64>, i64)>,
+    /// Any thread may find an improvement, but only this one calls Python.
+    listener: Option<(Listener, Receiver<Improvement>)>,
     next_visit: Option<Instant>,
     error: Option<PyErr>,
 }
@@ -53,6 +57,19 @@ impl Runner {
 
     pub fn with_progress(self, progress: Option<Progress>) -> Self {
         Self { progress, ..self }
+    }
+
+    pub fn with_listener(self, listener: Option<(Listener, Receiver<Improvement>)>) -> Self {
+        Self { listener, ..self }
+    }
+
+    /// Passes on the improvements that are waiting. After an error it passes on no more.
+    pub fn tell_listener(&mut self, py: Python) -> PyResult<()> {
+        let Some((listener, news)) = self.listener.take() else { return Ok(()) };
+        let waiting: Vec<_> = news.try_iter().collect();
+        waiting.into_iter().try_for_each(|improvement| listener.tell(py, improvement))?;
+        self.listener = Some((listener, news));
+        Ok(())
     }
 
     /// Runs a job without the GIL, unless it has users' functions to call.
@@ -141,8 +158,9 @@ impl Runner {
         }
     }
 
-    fn visit(&self, py: Python, progress: f64) -> PyResult<()> {
+    fn visit(&mut self, py: Python, progress: f64) -> PyResult<()> {
         pause(py)?;
+        self.tell_listener(py)?;
         self.progress.iter().try_for_each(|listener| listener.report(py, progress, self.bounds))
     }
 }
@@ -160,7 +178,7 @@ pub fn pause(py: Python) -> PyResult<()> {
 }
 
 pub fn out_of_time() -> PyErr {
-    LimitError::new_err("gave up: the time_limit ran out before the search had finished")
+    TimeLimitError::new_err("gave up: the time_limit ran out before the search had finished")
 }
 
 impl Host for Runner {

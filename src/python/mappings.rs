@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFrozenSet, PyList, PyMapping};
 use pyo3::{PyTraverseError, PyVisit};
 
-use super::bridge::{LimitError, Object, Runs, evaluate, runs};
+use super::bridge::{LimitError, Object, Runs, runs, shown};
 use super::host::pause;
 use super::view::{View, labels};
 use crate::domain::{self, Store, Trailed, UNASSIGNED, Value, Var};
@@ -261,12 +261,10 @@ impl Assignment {
     }
 
     fn __getitem__<'py>(slf: &Bound<'py, Self>, name: &Bound<'py, PyAny>) -> Object<'py> {
-        let found = match Self::value_of(slf, name) {
-            Ok(found) => found,
-            Err(error) => return evaluate(name, slf.as_any())?.ok_or(error),
-        };
-        let (var, value) = found.ok_or_else(|| no_key(name))?;
-        labels(slf)?.value_at(var, value)
+        match Self::value_of(slf, name) {
+            Ok(Some((var, value))) => labels(slf)?.value_at(var, value),
+            _ => shown(slf.py(), "looked_up", (slf, name)),
+        }
     }
 
     fn __contains__(slf: &Bound<Self>, name: &Bound<PyAny>) -> PyResult<bool> {

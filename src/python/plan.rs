@@ -5,7 +5,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit};
 
-use super::bridge::{Orders, Progress};
+use super::bridge::{Listener, Orders, Progress};
 use super::host::Runner;
 use super::mappings::Assignment;
 use super::model::Model;
@@ -95,7 +95,7 @@ impl Plan {
 #[pymethods]
 impl Plan {
     #[new]
-    #[pyo3(signature = (model, givens, textbook, on_bitboard=false, distinct=None, over=None))]
+    #[pyo3(signature = (model, givens, textbook, on_bitboard=false, distinct=None, over=None, hint=Vec::new()))]
     fn new(
         model: Py<Model>,
         givens: Givens,
@@ -103,11 +103,13 @@ impl Plan {
         on_bitboard: bool,
         distinct: Option<usize>,
         over: Option<Vec<Var>>,
+        hint: Givens,
     ) -> PyResult<Self> {
         let strategy = textbook.as_ref().map(Textbook::strategy).transpose()?;
         let core = solve::Plan {
             model: model.get().core.clone(),
             givens,
+            hint,
             strategy,
             on_bitboard,
             distinct,
@@ -136,13 +138,17 @@ impl Plan {
         threads: usize,
         time_limit: Option<f64>,
         progress: Option<Progress>,
+        listener: Option<Listener>,
     ) -> PyResult<Minimum> {
         let py = definition.py();
         let mut known = solve::Incumbent::default();
-        let mut runner = self.runner(py, time_limit).with_progress(progress);
+        let (sender, news) = std::sync::mpsc::channel();
+        known.listener = listener.is_some().then_some(sender);
+        let runner = self.runner(py, time_limit).with_progress(progress);
+        let mut runner = runner.with_listener(listener.zip(Some(news)));
         let outcome = runner
             .run(py, |work| solve::minimize(&self.core, &objective.0, threads, &mut known, work));
-        Minimum::of(definition, known, outcome)
+        Minimum::of(definition, known, runner.tell_listener(py).and(outcome))
     }
 
     fn count(

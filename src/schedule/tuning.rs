@@ -15,6 +15,9 @@ pub mod race {
     pub const LUCKY: u64 = 1 << 24;
     /// Past this size, the learner's memory is spent only once depth-first search meets dead ends.
     pub const LARGE_MODEL: u64 = 1 << 22;
+    /// Completing a hint may take this much work, and that of so many setups of the learner.
+    pub const HINT: u64 = 1 << 25;
+    pub const HINT_SETUPS: u64 = 16;
     /// Each thread past the second has a learner of its own, which soon stops paying.
     pub const MAX_THREADS: usize = 8;
 

@@ -15,6 +15,7 @@ use crate::search::{Observer, Search, Space};
 pub struct Job<'a> {
     pub model: &'a Arc<Model>,
     pub givens: &'a [(Var, Value)],
+    pub hint: &'a [(Var, Value)],
     pub objective: Option<&'a Objective>,
 }
 
@@ -128,7 +129,8 @@ struct Checked {
 
 pub fn learner(job: &Job, seed: u64, work: &mut Work) -> Setup {
     let (model, total) = job.expanded(Purpose::Learning, work)?;
-    let learner = Learner::new(model, job.givens, total, seed, work)?;
+    let mut learner = Learner::new(model, job.givens, total, seed, work)?;
+    learner.iter_mut().for_each(|learner| learner.follow(job.hint));
     Ok(learner.map(|learner| Box::new(Checked { learner, model: job.model.clone() }) as _))
 }
 

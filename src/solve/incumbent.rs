@@ -1,9 +1,13 @@
 //! The best solution so far, and the bound that none can beat.
 
+use std::sync::mpsc::Sender;
 use std::time::Instant;
 
 use crate::base::work::Work;
 use crate::domain::Value;
+
+/// The seconds that a better solution took, its values, and its objective.
+pub type Improvement = (f64, Vec<Value>, i64);
 
 /// It outlives a search that is halted.
 pub struct Incumbent {
@@ -12,11 +16,18 @@ pub struct Incumbent {
     /// Seconds and value, for each better solution and for each rise of the lower bound.
     pub values: Vec<(f64, i64)>,
     pub bounds: Vec<(f64, i64)>,
+    pub listener: Option<Sender<Improvement>>,
 }
 
 impl Default for Incumbent {
     fn default() -> Self {
-        Self { started: Instant::now(), solution: None, values: Vec::new(), bounds: Vec::new() }
+        Self {
+            started: Instant::now(),
+            solution: None,
+            values: Vec::new(),
+            bounds: Vec::new(),
+            listener: None,
+        }
     }
 }
 
@@ -28,7 +39,9 @@ impl Incumbent {
     pub(super) fn improve(&mut self, solution: &[Value], value: i64) {
         if self.best().is_none_or(|best| value < best) {
             self.solution = Some(solution.to_vec());
-            self.values.push((self.started.elapsed().as_secs_f64(), value));
+            let seconds = self.started.elapsed().as_secs_f64();
+            self.values.push((seconds, value));
+            self.listener.iter().for_each(|it| _ = it.send((seconds, solution.to_vec(), value)));
         }
     }
 

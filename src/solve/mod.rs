@@ -10,18 +10,20 @@ mod splitting;
 
 use std::sync::Arc;
 
+use contenders::Job;
 pub use cores::Core;
-pub use incumbent::Incumbent;
+pub use incumbent::{Improvement, Incumbent};
 use num_bigint::BigUint;
 pub use optimize::minimize;
 use projection::Projection;
-use race::first_solution;
+use race::{first_solution, size_of};
 
 use crate::base::work::{Result, Work};
 use crate::domain::{Value, Var};
-use crate::model::Model;
+use crate::model::{Model, Objective};
 use crate::queens::bitboard::Bitboard;
 use crate::queens::symmetry::Distinct;
+use crate::schedule::tuning::race::{HINT, HINT_SETUPS};
 use crate::search::{Lister, Search, Stats};
 use crate::textbook::{Backtracking, Strategy};
 use crate::{count, enumerate, lower};
@@ -30,6 +32,8 @@ use crate::{count, enumerate, lower};
 pub struct Plan {
     pub model: Arc<Model>,
     pub givens: Vec<(Var, Value)>,
+    /// Values to try first, for variables that are not given. They bind nothing.
+    pub hint: Vec<(Var, Value)>,
     /// With none, the default method runs.
     pub strategy: Option<Strategy>,
     /// Whether the model is just a small queens board.
@@ -66,10 +70,28 @@ impl Plan {
     }
 
     pub fn solve(&self, threads: usize, work: &mut Work) -> Result<Option<Vec<Value>>> {
+        if let Some(solution) = self.completed_hint(work)? {
+            return Ok(Some(solution));
+        }
         match self.strategy.is_some() || self.on_bitboard {
             true => self.lister(work)?.next(&mut Stats::default(), work),
-            false => first_solution(&self.model, &self.givens, threads, work),
+            false => first_solution(&self.job(None), threads, work),
         }
+    }
+
+    fn job<'a>(&'a self, objective: Option<&'a Objective>) -> Job<'a> {
+        Job { model: &self.model, givens: &self.givens, hint: &self.hint, objective }
+    }
+
+    /// A solution that has all of the hint's values, if one is soon found.
+    fn completed_hint(&self, work: &mut Work) -> Result<Option<Vec<Value>>> {
+        if self.hint.is_empty() {
+            return Ok(None);
+        }
+        let givens = [&self.givens[..], &self.hint].concat();
+        let job = Job { givens: &givens, hint: &[], ..self.job(None) };
+        let budget = HINT + HINT_SETUPS * size_of(&self.model);
+        work.within(budget, |work| first_solution(&job, 1, work)).map(Option::flatten)
     }
 
     pub fn count(&self, threads: usize, work: &mut Work) -> Result<BigUint> {

@@ -1,6 +1,5 @@
 //! Minimizes an expression: ever better solutions, until none can be.
 
-use super::contenders::Job;
 use super::race::race;
 use super::{Incumbent, Plan};
 use crate::base::work::{Result, Work};
@@ -16,6 +15,10 @@ pub fn minimize(
     known: &mut Incumbent,
     work: &mut Work,
 ) -> Result<()> {
+    if let Some(solution) = plan.completed_hint(work)? {
+        let value = objective.value(|var| solution[var], work)?;
+        value.into_iter().for_each(|value| known.improve(&solution, value));
+    }
     // Nothing bounds a function of the host's until it is called, so propagation would not pay.
     let plain = objective.formula.calls_host.then_some(Strategy {
         inference: Inference::Forward,
@@ -27,8 +30,7 @@ pub fn minimize(
     if let Some(strategy) = plan.strategy.as_ref().or(plain.as_ref()) {
         branch_and_bound(plan, strategy, objective, known, work)?;
     } else {
-        let job = Job { model: &plan.model, givens: &plan.givens, objective: Some(objective) };
-        race(&job, threads, known, work)?;
+        race(&plan.job(Some(objective)), threads, known, work)?;
     }
     known.best().into_iter().for_each(|best| known.raise_bound(best));
     Ok(())

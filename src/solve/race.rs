@@ -2,13 +2,13 @@
 //!
 //! On one thread they take turns by work done, so a run repeats. With more they run side by side.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::contenders::{Contender, Job, depth_first, learner};
 use super::incumbent::Incumbent;
 use crate::base::threads::first_to_finish;
 use crate::base::work::{Halt, Result, Work};
-use crate::domain::{Value, Var, WORD};
+use crate::domain::{Value, WORD};
 use crate::learn::Outcome;
 use crate::model::Model;
 use crate::schedule::Scheduler;
@@ -107,7 +107,7 @@ impl Entry {
 }
 
 /// About the work of setting the learner up.
-fn size_of(model: &Model) -> u64 {
+pub fn size_of(model: &Model) -> u64 {
     let places = model.constraints().iter().flat_map(|constraint| &constraint.scope);
     places.map(|&var| 64 + 4 * model.size(var).min(WORD) as u64).sum()
 }
@@ -167,7 +167,7 @@ fn by_turns(job: &Job, known: &Shared, work: &mut Work) -> Result<()> {
     let size = size_of(model);
     let start = work.spent();
     let is_logic = size < LARGE_MODEL && (0..model.variables()).all(|var| model.size(var) <= 2);
-    let suits_learning = job.objective.is_some() || is_logic;
+    let suits_learning = job.objective.is_some() || is_logic || !job.hint.is_empty();
     let mut pace = Pace::default();
     let mut scheduler = Scheduler::new([1.0; 2], FIRST_TURN, GROWTH);
     let mut entries = [Entry::new(DEPTH_FIRST), Entry::new(1)];
@@ -202,13 +202,8 @@ fn by_turns(job: &Job, known: &Shared, work: &mut Work) -> Result<()> {
     }
 }
 
-pub fn first_solution(
-    model: &Arc<Model>,
-    givens: &[(Var, Value)],
-    threads: usize,
-    work: &mut Work,
-) -> Result<Option<Vec<Value>>> {
+pub fn first_solution(job: &Job, threads: usize, work: &mut Work) -> Result<Option<Vec<Value>>> {
     let mut known = Incumbent::default();
-    race(&Job { model, givens, objective: None }, threads, &mut known, work)?;
+    race(job, threads, &mut known, work)?;
     Ok(known.solution)
 }

@@ -1,5 +1,6 @@
 //! Earliest starts on one machine: a task that cannot fit among those due by some deadline follows
-//! them all. Latest starts are the same on the tasks' mirror images.
+//! them all. Latest starts are the same on the tasks' mirror images. One that may be absent is so
+//! if it cannot follow them either.
 
 use super::{Bounds, Propagator};
 use crate::base::work::Work;
@@ -9,8 +10,11 @@ use crate::domain::{Lit, Number, Propagated, View};
 struct Window {
     start: Number,
     duration: i64,
+    is_present: Lit,
     opens: i64,
     closes: i64,
+    /// When it closes or, unless it is certainly present, never.
+    due: i64,
 }
 
 pub struct EdgeFinding {
@@ -18,16 +22,22 @@ pub struct EdgeFinding {
 }
 
 impl EdgeFinding {
-    /// Each task's start, and a positive time that it lasts at least.
-    pub fn new(tasks: impl Iterator<Item = (Number, i64)>) -> Self {
-        let windows =
-            tasks.map(|(start, duration)| Window { start, duration, opens: 0, closes: 0 });
-        Self { windows: windows.collect() }
+    /// Each task's start, a positive time that it lasts at least, and whether it is present.
+    pub fn new(tasks: impl Iterator<Item = (Number, i64, Lit)>) -> Self {
+        let window = |(start, duration, is_present)| Window {
+            start,
+            duration,
+            is_present,
+            opens: 0,
+            closes: 0,
+            due: 0,
+        };
+        Self { windows: tasks.map(window).collect() }
     }
 
     /// The tasks from one on that are due by a deadline.
     fn due(&self, from: usize, deadline: i64) -> impl Iterator<Item = (usize, &Window)> {
-        self.windows.iter().enumerate().skip(from).filter(move |(_, it)| it.closes <= deadline)
+        self.windows.iter().enumerate().skip(from).filter(move |(_, it)| it.due <= deadline)
     }
 
     /// The time by which the tasks that are due can be done, with the first of those that decide it.
@@ -44,7 +54,7 @@ impl EdgeFinding {
         let (all_done, critical) = self.done(deadline);
         let late = self.windows[critical].opens;
         let within = |it: &Window, opens, closes| {
-            [it.start.at_least(opens), it.start.at_most(closes - it.duration)]
+            [it.start.at_least(opens), it.start.at_most(closes - it.duration), it.is_present]
         };
         if all_done > deadline {
             let crowd =
@@ -57,20 +67,29 @@ impl EdgeFinding {
         for (index, task) in self.windows.iter().enumerate() {
             let (begins, from) =
                 if task.opens >= done { (task.opens, index) } else { (done, first) };
-            if task.closes <= deadline {
+            if task.due <= deadline {
                 done = begins + task.duration;
                 first = from;
                 to_do -= task.duration;
                 continue;
             }
             let ends = begins + task.duration + to_do;
-            if ends > deadline && from <= critical && all_done > bounds.min(task.start) {
-                let early = self.windows[from].opens;
-                let opens = |index| if index >= critical { late } else { early };
-                let crowd = self.due(from, deadline);
-                let crowd = crowd.flat_map(|(index, it)| within(it, opens(index), ends - 1));
-                let reason = crowd.chain([task.start.at_least(early)]);
-                bounds.infer(task.start.at_least(all_done), |_| reason)?;
+            if ends <= deadline {
+                continue;
+            }
+            let early = self.windows[from].opens;
+            let opens = |index| if index >= critical && from <= critical { late } else { early };
+            let crowd = self.due(from, deadline);
+            let crowd = crowd.flat_map(|(index, it)| within(it, opens(index), ends - 1));
+            let given = |lit| crowd.chain([task.start.at_least(early), lit]);
+            let follows = task.start.at_least(all_done);
+            if task.closes <= deadline {
+                let ends_sooner = task.start.at_most(ends - 1 - task.duration);
+                bounds.infer(!task.is_present, |_| given(ends_sooner))?;
+            } else if from <= critical && bounds.holds(task.is_present) {
+                bounds.infer(follows, |_| given(task.is_present))?;
+            } else if from <= critical && bounds.holds(!follows) {
+                bounds.infer(!task.is_present, |_| given(!follows))?;
             }
         }
         Ok(())
@@ -81,16 +100,20 @@ impl Propagator for EdgeFinding {
     const MAY_REST: bool = true;
 
     fn watched(&self) -> Vec<View> {
-        self.windows.iter().flat_map(|it| [it.start.view, -it.start.view]).collect()
+        self.windows
+            .iter()
+            .flat_map(|it| [it.start.view, -it.start.view, it.is_present.view])
+            .collect()
     }
 
     fn propagate<B: Bounds>(&mut self, bounds: &mut B, work: &mut Work) -> Propagated {
         for it in &mut self.windows {
             it.opens = bounds.min(it.start);
             it.closes = bounds.max(it.start) + it.duration;
+            it.due = if bounds.holds(it.is_present) { it.closes } else { i64::MAX };
         }
         self.windows.sort_by_key(|it| it.opens);
-        for window in &self.windows {
+        for window in self.windows.iter().filter(|it| it.due < i64::MAX) {
             work.spend(2 * self.windows.len())?;
             self.check_deadline(window.closes, bounds)?;
         }

@@ -3,19 +3,24 @@
 //! Each inference comes with its reason, as a closure. The learner calls that. Depth-first search
 //! does not, so there it costs nothing.
 
+mod arcs;
+mod domains;
 mod edge_finding;
 mod hall_intervals;
+mod supply;
 mod timetable;
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
+pub use arcs::{Arcs, Path};
+pub use domains::propagate;
 pub use edge_finding::EdgeFinding;
 pub use hall_intervals::HallIntervals;
+pub use supply::{Link, Supply};
 pub use timetable::{Load, Task, Timetable, profile};
 
-use super::Rule;
-use crate::base::work::{Patient, Work};
-use crate::domain::{Context, Lit, Number, Propagated, Scope, Stop, Store, View};
+use crate::base::work::Work;
+use crate::domain::{Lit, Number, Propagated, Stop, View};
 
 /// The current bounds, as a propagator sees them.
 pub trait Bounds {
@@ -26,6 +31,10 @@ pub trait Bounds {
 
     fn max(&self, number: Number) -> i64 {
         -self.min(-number)
+    }
+
+    fn holds(&self, lit: Lit) -> bool {
+        self.min(lit.view.into()) >= lit.bound
     }
 
     /// The literal that states a number's lower bound.
@@ -58,89 +67,31 @@ pub trait Propagator: Send + 'static {
 
 /// What a rule hands its propagators to. The learner keeps them, and depth-first search runs them.
 pub trait Engine {
+    fn arity(&self) -> usize;
+
+    fn number(&mut self, position: usize) -> Number;
+
+    fn numbers(&mut self, positions: Range<usize>) -> Vec<Number> {
+        positions.map(|position| self.number(position)).collect()
+    }
+
+    /// 1 if a position has this number, and otherwise 0.
+    fn indicator(&mut self, position: usize, number: i64) -> Result<Number, Stop>;
+
     fn min(&self, number: Number) -> i64;
 
+    /// Requires a sum to be at most a constant. No weight is negative: negate the number instead.
+    fn at_most(&mut self, terms: &[(i64, Number)], most: i64) -> Propagated;
+
+    fn between(&mut self, terms: &[(i64, Number)], least: Number, most: Number) -> Propagated {
+        self.at_most(&[terms, &[(1, -most)]].concat(), 0)?;
+        let negated = terms.iter().map(|&(weight, number)| (weight, -number));
+        self.at_most(&negated.chain([(1, least)]).collect::<Vec<_>>(), 0)
+    }
+
+    fn exactly(&mut self, terms: &[(i64, Number)], total: Number) -> Propagated {
+        self.between(terms, total, total)
+    }
+
     fn post(&mut self, propagator: impl Propagator) -> Propagated;
-}
-
-/// Runs a rule's propagators once on some domains.
-pub fn propagate(rule: &impl Rule, context: &mut Context<impl Store>) -> Propagated {
-    let positions = 0..context.arity();
-    let numbers: Vec<Number> = positions.clone().map(|at| View::of(1 + at).into()).collect();
-    let bounds = positions.map(|at| context.bounds(at));
-    let lows = [0, 0].into_iter().chain(bounds.flat_map(|(low, high)| [low, -high])).collect();
-    let domains = Domains { store: &mut *context.store, scope: context.scope, lows };
-    rule.post_propagators(&numbers, &mut Immediate { domains, work: context.work }).map(drop)
-}
-
-/// A scope's domains. The first view is the constant, and each position has the next.
-struct Domains<'a, S> {
-    store: &'a mut S,
-    scope: Scope<'a>,
-    /// Each view's lower bound, since a propagator asks for it again and again.
-    lows: Vec<i64>,
-}
-
-impl<S: Store> Domains<'_, S> {
-    /// Keeps the values that a view has within a range or, if not `is_kept`, outside it.
-    fn prune(&mut self, view: View, range: RangeInclusive<i64>, is_kept: bool) -> Propagated {
-        let Some(position) = view.var().checked_sub(1) else {
-            return if range.contains(&0) == is_kept { Ok(()) } else { Err(Stop::Conflict) };
-        };
-        let (first, last) = range.into_inner();
-        let (low, high) = if view.sign() > 0 { (first, last) } else { (-last, -first) };
-        // The propagator holds the meter, and charges it for each pruning.
-        let mut host = Patient;
-        let work = &mut Work::new(&mut host);
-        let mut context = Context { scope: self.scope, store: &mut *self.store, work };
-        match is_kept {
-            true => context.keep_between(position, low, high)?,
-            false => context.remove_between(position, low, high)?,
-        }
-        let (low, high) = context.bounds(position);
-        let view = View::of(view.var());
-        self.lows[view.index()] = low;
-        self.lows[(-view).index()] = -high;
-        Ok(())
-    }
-}
-
-impl<S: Store> Bounds for Domains<'_, S> {
-    const HAS_HOLES: bool = true;
-
-    #[inline]
-    fn min(&self, number: Number) -> i64 {
-        self.lows[number.view.index()] + number.offset
-    }
-
-    #[inline]
-    fn infer<R>(&mut self, lit: Lit, _: impl FnOnce(&Self) -> R) -> Propagated {
-        match self.min(lit.view.into()) >= lit.bound {
-            true => Ok(()),
-            false => self.prune(lit.view, lit.bound..=i64::MAX, true),
-        }
-    }
-
-    fn rule_out(&mut self, number: Number, values: RangeInclusive<i64>) -> Propagated {
-        let (first, last) = values.into_inner();
-        match first > self.max(number) || last < self.min(number) {
-            true => Ok(()),
-            false => self.prune(number.view, first - number.offset..=last - number.offset, false),
-        }
-    }
-}
-
-struct Immediate<'a, 'w, S> {
-    domains: Domains<'a, S>,
-    work: &'a mut Work<'w>,
-}
-
-impl<S: Store> Engine for Immediate<'_, '_, S> {
-    fn min(&self, number: Number) -> i64 {
-        self.domains.min(number)
-    }
-
-    fn post(&mut self, mut propagator: impl Propagator) -> Propagated {
-        propagator.propagate(&mut self.domains, self.work)
-    }
 }

@@ -13,6 +13,8 @@ pub struct Task {
     pub start: Number,
     pub duration: Number,
     pub demand: Number,
+    /// An absent task holds nothing.
+    pub is_present: Lit,
 }
 
 #[derive(Clone)]
@@ -54,7 +56,7 @@ impl Timetable {
     fn make_profile(&mut self, bounds: &impl Bounds) {
         let certain = |task: &Task| Load {
             times: bounds.max(task.start)..bounds.min(task.start) + bounds.min(task.duration),
-            load: bounds.min(task.demand),
+            load: if bounds.holds(task.is_present) { bounds.min(task.demand) } else { 0 },
         };
         self.certain.clear();
         self.certain.extend(self.tasks.iter().map(certain));
@@ -69,18 +71,49 @@ impl Timetable {
             if load > 0 && certain.load > 0 && certain.times.contains(&times.start) {
                 load -= certain.load;
                 let ends_late = task.start.at_least(times.end - bounds.min(task.duration));
-                reasons.extend([task.start.at_most(times.start), ends_late]);
+                reasons.extend([task.start.at_most(times.start), ends_late, task.is_present]);
                 reasons.extend([bounds.lower(task.duration), task.demand.at_least(certain.load)]);
             }
         }
         reasons
     }
 
-    fn keep_clear<B: Bounds>(&self, index: usize, bounds: &mut B, work: &mut Work) -> Propagated {
-        let Task { start, duration, demand } = self.tasks[index];
+    /// A task that may be absent is so if it fits nowhere. Its start may serve elsewhere, and stays.
+    fn check_fit(&self, task: Task, bounds: &mut impl Bounds) -> Propagated {
+        let Task { start, duration, demand, is_present } = task;
         let length = bounds.min(duration);
         let room = bounds.max(self.capacity) - bounds.min(demand);
-        let own = [bounds.lower(duration), bounds.lower(demand), bounds.lower(-self.capacity)];
+        let mut earliest = bounds.min(start);
+        let mut obstacles = Vec::new();
+        for Load { times, .. } in self.profile.iter().filter(|it| it.load > room && room >= 0) {
+            if earliest <= bounds.max(start)
+                && earliest < times.end
+                && times.start < earliest + length
+            {
+                obstacles.push(times.end.min(earliest + length) - 1..times.end);
+                earliest = times.end;
+            }
+        }
+        if length <= 0 || (room >= 0 && earliest <= bounds.max(start)) {
+            return Ok(());
+        }
+        bounds.infer(!is_present, |it| {
+            let own = [start, -start, duration, demand, -self.capacity].map(|own| it.lower(own));
+            let others = obstacles.into_iter().flat_map(|times| self.reasons(times, room + 1, it));
+            others.chain(own).collect::<Vec<_>>()
+        })
+    }
+
+    fn keep_clear<B: Bounds>(&self, index: usize, bounds: &mut B, work: &mut Work) -> Propagated {
+        let Task { start, duration, demand, is_present } = self.tasks[index];
+        let length = bounds.min(duration);
+        let room = bounds.max(self.capacity) - bounds.min(demand);
+        let own = [
+            bounds.lower(duration),
+            bounds.lower(demand),
+            bounds.lower(-self.capacity),
+            is_present,
+        ];
         if room < 0 {
             return bounds.infer(duration.at_most(0), |_| own[1..].iter().copied());
         }
@@ -114,8 +147,9 @@ impl Timetable {
 
 impl Propagator for Timetable {
     fn watched(&self) -> Vec<View> {
-        let views =
-            |task: &Task| [task.start.view, -task.start.view, task.duration.view, task.demand.view];
+        let views = |&Task { start, duration, demand, is_present }: &Task| {
+            [start.view, -start.view, duration.view, demand.view, is_present.view]
+        };
         self.tasks.iter().flat_map(views).chain([-self.capacity.view]).collect()
     }
 
@@ -130,10 +164,14 @@ impl Propagator for Timetable {
             bounds
                 .infer(self.capacity.at_least(load), |it| self.reasons(time..time + 1, load, it))?;
         }
-        for index in 0..self.tasks.len() {
-            if peak.load + bounds.min(self.tasks[index].demand) > bounds.max(self.capacity) {
+        for (index, &task) in self.tasks.iter().enumerate() {
+            let may_clash = peak.load + bounds.min(task.demand) > bounds.max(self.capacity);
+            if may_clash && !bounds.holds(!task.is_present) {
                 work.spend(self.profile.len())?;
-                self.keep_clear(index, bounds, work)?;
+                match bounds.holds(task.is_present) {
+                    true => self.keep_clear(index, bounds, work)?,
+                    false => self.check_fit(task, bounds)?,
+                }
             }
         }
         Ok(())

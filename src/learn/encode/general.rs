@@ -5,21 +5,49 @@ use super::{Encoder, VARIABLE_ROOM};
 use crate::base::work::Result;
 use crate::constraints::decomposition::{Decomposition, Operand, Step};
 use crate::constraints::{AnyRule, Constraint, bounds};
-use crate::domain::{Propagated, Var};
+use crate::domain::{Propagated, Stop, Var};
 use crate::learn::engine::{Lit, Number};
 use crate::learn::propagators::{Borrowed, Explained};
 
 /// About the room that a decomposition's step takes.
 const STEP_ROOM: usize = 2 * VARIABLE_ROOM;
 
-impl bounds::Engine for Encoder<'_, '_> {
+/// The encoder as one rule sees it.
+pub(super) struct Poster<'e, 'a, 'w> {
+    pub encoder: &'e mut Encoder<'a, 'w>,
+    pub scope: &'e [Var],
+}
+
+impl bounds::Engine for Poster<'_, '_, '_> {
+    fn arity(&self) -> usize {
+        self.scope.len()
+    }
+
+    fn number(&mut self, position: usize) -> Number {
+        self.encoder.number(self.scope[position])
+    }
+
+    fn indicator(&mut self, position: usize, number: i64) -> std::result::Result<Number, Stop> {
+        let lit = self.encoder.equals(self.scope[position], number);
+        self.encoder.check_room()?;
+        Ok(self.encoder.indicator(lit))
+    }
+
     fn min(&self, number: Number) -> i64 {
-        self.out.engine.trail.min(number)
+        self.encoder.out.engine.trail.min(number)
+    }
+
+    fn at_most(&mut self, terms: &[(i64, Number)], most: i64) -> Propagated {
+        let mut excess = Sum::default();
+        excess.add(-1, Number::constant(most));
+        terms.iter().for_each(|&(weight, number)| excess.add(weight, number));
+        self.encoder.at_most_zero(Lit::TRUE, excess);
+        Ok(())
     }
 
     fn post(&mut self, propagator: impl bounds::Propagator) -> Propagated {
         let watched = propagator.watched();
-        self.propagator(Explained::new(propagator), watched);
+        self.encoder.propagator(Explained::new(propagator), watched);
         Ok(())
     }
 }
@@ -27,7 +55,7 @@ impl bounds::Engine for Encoder<'_, '_> {
 impl Encoder<'_, '_> {
     pub(super) fn general(&mut self, constraint: &Constraint) -> Result<()> {
         let Constraint { scope, rule, .. } = constraint;
-        if rule.has_propagators() && self.own_propagators(rule, scope) {
+        if rule.has_propagators() && self.own_propagators(rule, scope)? {
             return Ok(());
         }
         if let Some(holds) = self.decomposed(rule, scope)? {
@@ -47,9 +75,11 @@ impl Encoder<'_, '_> {
     }
 
     /// Posts them, and says whether they enforce the rule.
-    pub(super) fn own_propagators(&mut self, rule: &AnyRule, scope: &[Var]) -> bool {
-        let numbers = self.each_number(scope);
-        rule.post_propagators(&numbers, self) == Ok(true)
+    pub(super) fn own_propagators(&mut self, rule: &AnyRule, scope: &[Var]) -> Result<bool> {
+        match rule.post_propagators(&mut Poster { encoder: self, scope }) {
+            Err(Stop::Halt(halt)) => Err(halt),
+            posted => Ok(posted == Ok(true)),
+        }
     }
 
     /// The rule's truth, if it has a decomposition and there is room for that.
@@ -63,6 +93,7 @@ impl Encoder<'_, '_> {
             let truth_of = |operand: Operand| truths[operand - scope.len()];
             let truth: Lit = match step {
                 Step::Equal(terms, constant) => match terms[..] {
+                    [(1, a)] if a < scope.len() => self.equals(scope[a], constant),
                     [(1, a), (-1, b)] if a.max(b) < scope.len() => {
                         self.are_equal(scope[b], scope[a], constant)
                     }

@@ -1,10 +1,11 @@
 //! All-different, circuits, schedules and lexicographic order.
 
 use super::arithmetic::Sum;
+use super::general::Poster;
 use super::{Encoder, VARIABLE_ROOM};
 use crate::base::work::Result;
 use crate::constraints::bounds::{Task, Timetable};
-use crate::constraints::{Constraint, Lex};
+use crate::constraints::{Constraint, Lex, NoOverlap};
 use crate::domain::Var;
 use crate::learn::engine::{Lit, Number};
 use crate::learn::propagators::Circuit;
@@ -76,6 +77,14 @@ impl Encoder<'_, '_> {
         Ok(true)
     }
 
+    pub(super) fn routes(&mut self, constraint: &Constraint) -> Result<bool> {
+        let is_encoded = self.circuit(&constraint.scope)?;
+        if is_encoded {
+            self.own_propagators(&constraint.rule, &constraint.scope)?;
+        }
+        Ok(is_encoded)
+    }
+
     /// From the last pair back: whether the pairs from there on are in order.
     pub(super) fn is_in_order(&mut self, lex: &Lex, scope: &[Var]) -> Lit {
         let mut rest = if lex.is_strict { Lit::FALSE } else { Lit::TRUE };
@@ -97,25 +106,28 @@ impl Encoder<'_, '_> {
         true
     }
 
-    pub(super) fn no_overlap(&mut self, constraint: &Constraint) -> Result<bool> {
+    pub(super) fn no_overlap(
+        &mut self,
+        machine: &NoOverlap,
+        constraint: &Constraint,
+    ) -> Result<bool> {
         let scope = &constraint.scope;
-        let numbers = self.each_number(scope);
-        let (starts, durations) = numbers.split_at(scope.len() / 2);
-        let task = |(&start, &duration)| Task { start, duration, demand: Number::constant(1) };
-        let tasks: Vec<_> = starts.iter().zip(durations).map(task).collect();
+        let mut tasks = machine.tasks(&self.each_number(scope));
+        tasks.retain(|task| !self.out.engine.trail.fails(task.is_present));
         if tasks.len() > MAX_ORDERED || !self.affords(tasks.len().pow(2) * VARIABLE_ROOM) {
-            return Ok(Timetable::post(tasks, Number::constant(1), self).is_ok());
+            let poster = &mut Poster { encoder: self, scope };
+            return Ok(Timetable::post(tasks, Number::constant(1), poster).is_ok());
         }
         for (index, &a) in tasks.iter().enumerate() {
             self.work.spend(128 * index)?;
             tasks[..index].iter().for_each(|&b| self.order(a, b));
             self.out.followers.push(a.start.view);
         }
-        self.own_propagators(&constraint.rule, scope);
+        self.own_propagators(&constraint.rule, scope)?;
         Ok(true)
     }
 
-    /// One of two tasks ends before the other starts, unless one takes no time.
+    /// One of two tasks ends before the other starts, unless one is absent or takes no time.
     fn order(&mut self, a: Task, b: Task) {
         let [a_first, b_first] = [(a, b), (b, a)].map(|(first, second)| {
             let mut overlap = Sum::between(first.start, second.start);
@@ -123,13 +135,25 @@ impl Encoder<'_, '_> {
             overlap
         });
         let empty = [a.duration.at_most(0), b.duration.at_most(0)];
-        if empty.iter().all(|&lit| self.out.engine.trail.fails(lit)) {
+        let absent = [!a.is_present, !b.is_present];
+        let never = |lits: [Lit; 2]| lits.iter().all(|&lit| self.out.engine.trail.fails(lit));
+        if !never(empty) {
+            let orders = [self.is_at_most_zero(a_first), self.is_at_most_zero(b_first)];
+            self.quiet_clause(orders.into_iter().chain(empty).chain(absent));
+        } else if never(absent) {
             let is_a_first = self.boolean();
             self.at_most_zero(is_a_first, a_first);
             self.at_most_zero(!is_a_first, b_first);
         } else {
-            let orders = [self.is_at_most_zero(a_first), self.is_at_most_zero(b_first)];
-            self.quiet_clause(orders.into_iter().chain(empty));
+            // Neither order holds unless both are present, so the search need not decide it.
+            let orders = [a_first, b_first].map(|overlap| {
+                let is_first = self.boolean();
+                self.at_most_zero(is_first, overlap);
+                absent.into_iter().for_each(|it| self.quiet_clause([!is_first, !it]));
+                is_first
+            });
+            self.quiet_clause(orders.map(|it| !it));
+            self.quiet_clause(orders.into_iter().chain(absent));
         }
     }
 }

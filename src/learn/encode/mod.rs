@@ -115,8 +115,9 @@ impl Encoder<'_, '_> {
             AnyRule::AllDifferent(_) => self.all_different(constraint)?,
             AnyRule::Circuit(_) => self.circuit(scope)?,
             AnyRule::Lex(lex) => self.lex(lex, scope),
-            AnyRule::NoOverlap(_) => self.no_overlap(constraint)?,
+            AnyRule::NoOverlap(machine) => self.no_overlap(machine, constraint)?,
             AnyRule::Regular(regular) => self.regular(regular, scope, Lit::TRUE)?,
+            AnyRule::Routes(_) => self.routes(constraint)?,
             AnyRule::Table(table) => self.table(table, constraint)?,
             _ => false,
         };
