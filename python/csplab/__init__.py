@@ -8,27 +8,42 @@
 import importlib as _importlib
 import typing as _typing
 
-from csplab._base.errors import ConflictError, CspError, FormatError, LimitError, ModelError
+from csplab._base.errors import (
+    ConflictError,
+    CspError,
+    FormatError,
+    LimitError,
+    ModelError,
+    TimeLimitError,
+)
 from csplab._core import VERSION as _VERSION
 from csplab._core import Assignment, Domains, Solutions, Stats, Step
 from csplab._gallery import gallery
-from csplab._model.expressions.applied import apply
-from csplab._model.expressions.functions import (
+from csplab._model.arrays import Array
+from csplab._model.expressions.operators import Expression, Variable
+from csplab._model.functions.applied import apply
+from csplab._model.functions.automata import regular
+from csplab._model.functions.lookups import element
+from csplab._model.functions.orders import increasing, lex_less, lex_less_equal
+from csplab._model.functions.relations import (
     all_different,
+    all_equal,
+    bin_packing,
+    cardinality,
+    in_table,
+    inverse,
+)
+from csplab._model.functions.schedules import cumulative, no_overlap, no_overlap_2d
+from csplab._model.functions.totals import (
     all_of,
     any_of,
-    circuit,
+    count_distinct,
     count_of,
-    cumulative,
-    element,
-    in_table,
-    lex_less_equal,
     maximum,
     minimum,
-    no_overlap,
-    regular,
 )
-from csplab._model.expressions.operators import Expression, Variable
+from csplab._model.functions.tours import circuit, routes, subcircuit
+from csplab._model.preferences import Preference
 from csplab._problems.checkerboard.problem import Checkerboard
 from csplab._problems.coloring.problem import GraphColoring
 from csplab._problems.compare import Comparison, compare
@@ -49,6 +64,7 @@ from csplab._views.trace import Trace
 
 __version__ = _VERSION
 __all__ = [
+    "Array",
     "Assignment",
     "Checkerboard",
     "Comparison",
@@ -66,6 +82,7 @@ __all__ = [
     "LimitError",
     "ModelError",
     "Optimum",
+    "Preference",
     "Problem",
     "Propagation",
     "Queens",
@@ -78,28 +95,39 @@ __all__ = [
     "Stats",
     "Step",
     "Sudoku",
+    "TimeLimitError",
     "Trace",
     "TreeTrace",
     "Variable",
     "all_different",
+    "all_equal",
     "all_of",
     "any_of",
     "apply",
+    "bin_packing",
+    "cardinality",
     "circuit",
     "compare",
+    "count_distinct",
     "count_of",
     "cumulative",
     "element",
     "gallery",
     "gantt",
     "in_table",
+    "increasing",
+    "inverse",
+    "lex_less",
     "lex_less_equal",
     "maximum",
     "minimum",
     "no_overlap",
+    "no_overlap_2d",
     "regular",
     "route",
+    "routes",
     "set_scale",
+    "subcircuit",
 ]
 
 # Pickles and tracebacks then name the public place, which will not move.

@@ -167,6 +167,7 @@ class Plan:
         on_bitboard: bool = False,
         distinct: int | None = None,
         over: Sequence[int] | None = None,
+        hint: list[_Pair] = ...,
     ) -> Self: ...
     def solve(
         self, definition: _Definition, threads: int, time_limit: float | None
@@ -178,6 +179,7 @@ class Plan:
         threads: int,
         time_limit: float | None,
         progress: _Progress | None,
+        listener: Callable[[float, list[int], int], None] | None,
     ) -> Minimum: ...
     def count(
         self, threads: int | None, time_limit: float | None, progress: _Progress | None

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from csplab._model.arrays import load_array
 from csplab._model.constraints.captures import load_function
 from csplab._model.expressions.operators import load_expression
+from csplab._model.labels import Cell
 from csplab._storage.pickles import (
     load_assignment,
     load_domains,
@@ -16,6 +18,8 @@ from csplab._views.state import State, load_history
 from csplab._views.trace import Trace
 
 __all__ = [
+    "Cell",
+    "load_array",
     "load_assignment",
     "load_domains",
     "load_expression",

@@ -26,6 +26,7 @@ from csplab import (
     no_overlap,
     regular,
 )
+from csplab._model.expressions.operators import condition, expression
 from support import large_numbers
 from support.expression_twins import Twins, fits, is_circuit, value_or_none
 from support.helpers import needs_64_bits, posix_only, run_python
@@ -96,6 +97,12 @@ def test_many_more_models(seed):
 
 
 #: Each is the domains, our condition, and Python's.
+def as_stored(kind, *lists):
+    """Amounts that can be negative are refused now, but a stored pickle may hold them."""
+    items = [expression(item) for each in lists for item in each]
+    return condition(kind, items, (), (kind, *map(len, lists)))
+
+
 CORNERS = {
     "division": (
         [[-7, 0, 7], range(-2, 3)],
@@ -104,12 +111,12 @@ CORNERS = {
     ),
     "no time inside a task": (
         [range(3), range(-1, 3)],
-        lambda a, d: no_overlap([0, a], [2, d]),
+        lambda a, d: as_stored("no_overlap", [0, a], [2, d]),
         lambda a, d: a == 2 or d <= 0,
     ),
     "negative demands": (
         [range(2), range(-1, 2), range(-1, 2)],
-        lambda a, d, c: cumulative([0, a], [2, 1 + c], [1, d], c),
+        lambda a, d, c: as_stored("cumulative", [0, a], [2, 1 + c], [1, d], [c]),
         lambda a, d, c: fits([0, a], [2, 1 + c], [1, d], c),
     ),
     "no tasks": ([range(-1, 2)], lambda c: cumulative([], [], [], c), lambda c: c >= 0),

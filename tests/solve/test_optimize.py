@@ -228,7 +228,7 @@ def test_a_tour_over_float_distances():
     assert best.value == pytest.approx(shortest, rel=1e-9)
     assert best[element(distances[0], after[0])] == distances[0][best[0]]
     with pytest.raises(ModelError, match="may be a float"):
-        problem.add(element(distances[0], after[0]) < 1)
+        problem.add(element(distances[0], after[0]) // 2 < 1)
 
 
 def test_branch_and_bound_can_be_drawn_and_graded():

@@ -16,7 +16,7 @@ def schedule(rng, p):
     n, horizon = rng.randint(10, 13), rng.randint(12, 24)
     scale = rng.choice([1, 1, 9])
     starts = p.vars(range(n), range(horizon * scale))
-    stretchy = p.vars("abc", range(rng.randint(-1, 1), 4))
+    stretchy = p.vars("abc", range(max(rng.randint(-1, 1), 0), 4))
     durations = [*stretchy, *(scale * rng.randint(0, 5) for _ in range(n - 3))]
     demands = [*(rng.randint(0, 3) for _ in range(n - 2)), *p.vars("de", range(1, 4))]
     p.add(sum(stretchy) >= rng.randint(2, 7), demands[-1] != demands[-2])

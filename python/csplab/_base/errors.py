@@ -52,6 +52,15 @@ class LimitError(CspError):
     """
 
 
+class TimeLimitError(LimitError):
+    """The `LimitError` of a `time_limit` that ran out.
+
+    >>> Queens(20).count(time_limit=0)
+    Traceback (most recent call last):
+    csplab.TimeLimitError: gave up: the time_limit ran out before the search had finished
+    """
+
+
 def warn(message: str) -> None:
     """Warns, pointing at the user's line however deep in csplab this is called."""
     level = 1

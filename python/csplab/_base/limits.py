@@ -14,6 +14,8 @@ CONSTRAINTS = 2_000_000
 STORED_VALUES = 20_000_000
 #: The places in all constraints' scopes, with the cells of all tables.
 PLACES = 20_000_000
+#: Items times values, in a constraint for which the core notes whether each item has each value.
+CHOICES = 4_000_000
 #: The bytes that hold all predicates' answers.
 ANSWERS = 500_000_000
 #: A predicate with up to this many tuples is evaluated when it is added.

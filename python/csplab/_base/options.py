@@ -1,13 +1,14 @@
 """The search options, checked."""
 
+import copy
 import numbers
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from csplab._base import limits
 from csplab._base.arguments import brief, choice, flag, integer, listed, plain
-from csplab._base.errors import LimitError, ModelError
+from csplab._base.errors import ModelError, TimeLimitError
 
 THROUGH_SINGLETONS = ("singleton", "singleton-all")
 #: These go on from what a move prunes, and may stop at any wipe-out.
@@ -73,8 +74,9 @@ class Options:
         progress: bool | None = None,
         is_textbook: bool = False,
         csp: object = None,
+        hint: Sequence[tuple[int, int]] = (),
     ) -> None:
-        """`csp` is what a student's own order gets under that name."""
+        """`csp` is what a student's own order gets under that name. `hint` is by index."""
         self.seed = 0 if seed is None else integer(seed, "seed") % 2**64
         jumps = backjump is not None and flag(backjump, "backjump")
         named = inference, variable_order, value_order
@@ -85,8 +87,13 @@ class Options:
             raise ModelError('backend="cp-sat" has its own search, so it takes no textbook option')
         self.threads = None if threads is None else min(integer(threads, "threads", 1), MAX_THREADS)
         self.progress = None if progress is None else flag(progress, "progress")
-        self.time_limit, self.csp = seconds(time_limit), csp
+        self.time_limit, self.csp, self.hint = seconds(time_limit), csp, hint
         self._started = time.monotonic()
+
+    def with_hint(self, hint: Sequence[tuple[int, int]]) -> "Options":
+        twin = copy.copy(self)
+        twin.hint = hint
+        return twin
 
     def time_left(self) -> float | None:
         if self.time_limit is None:
@@ -95,7 +102,7 @@ class Options:
 
     def check_time(self) -> None:
         if (self.time_left() or 0) < 0:
-            raise LimitError("gave up: the time_limit ran out before the search had finished")
+            raise TimeLimitError("gave up: the time_limit ran out before the search had finished")
 
 
 def seconds(limit: Any) -> float | None:

@@ -12,6 +12,7 @@ from csplab._base.options import Options
 from csplab._model.compiler import Compiled, compile_model
 from csplab._model.constraints.declared import Declared
 from csplab._model.naming import Naming
+from csplab._model.preferences import Soft
 from csplab._model.variables import Variables
 
 D = TypeVar("D", bound="Definition")
@@ -49,6 +50,7 @@ class Definition:
         self.style = style
         self.variables = Variables(square)
         self.constraints: list[Declared] = []
+        self.preferences: list[Soft] = []
         #: The values that a state starts with.
         self.givens: dict[int, int] = {}
         #: What a given's variable could have been.
@@ -116,6 +118,7 @@ class Definition:
         twin.__dict__.update(self.__dict__)
         twin.variables = variables or self.variables.copy()
         twin.constraints = self.constraints[:count]
+        twin.preferences = self.preferences[:]
         twin._forget()
         return twin
 

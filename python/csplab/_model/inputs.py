@@ -3,10 +3,11 @@
 | Wanted | Accepted |
 |---|---|
 | `constant` | Anything hashable. `slips` refuses one that the problem does not know. |
-| `members` | Any iterable. A set is sorted, a mapping is its keys and a DataFrame its cells. |
+| `members` | Any iterable. A set is sorted, a mapping is its keys and a grid its cells. |
 | `sequence` | The same, but for a set or a mapping, which have no order of their own. |
 | `one_each` | A sequence in order, or a mapping or Series by label. |
 | `lookup` | A sequence by position, or a mapping or Series by label. |
+| `by_first_axis` | The same, or the rows of a DataFrame or an array. |
 | `rows` | Members that are each `one_each`, or a DataFrame. |
 | `truth` | A bool, an int, a match, or a collection of what was found. |
 
@@ -19,17 +20,32 @@ import inspect
 import numbers
 import re
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence, Sized
-from itertools import chain, islice
+from itertools import chain, islice, product
 from types import GeneratorType
 from typing import Any
 
 from csplab._base import limits
 from csplab._base.arguments import brief, listed, plain, suggestion
 from csplab._base.errors import ModelError
-from csplab._model.labels import whole_number
+from csplab._model.labels import Labels, whole_number
 
 _WORDS = re.compile(r"\s*\w+(?:(?:\s*[,;]\s*|\s+)\w+)+\s*")
 _BOUNDS = re.compile(r"-?\d+ *(?:\.\.|-|:| to ) *-?\d+")
+
+
+class Labelled:
+    """An `Array`, as far as this module needs to know it."""
+
+    _axes: Sequence[Labels]
+    _cells: list[Any]
+
+    def _keys(self) -> list[Any]:
+        """Each cell's label or, along several axes, its tuple of labels."""
+        axes = [axis.items for axis in self._axes]
+        return list(product(*axes) if axes[1:] else axes[0])
+
+    def __iter__(self) -> Iterator[Any]:
+        raise NotImplementedError
 
 
 def is_frame(thing: Any) -> bool:
@@ -103,6 +119,8 @@ def members(things: Any, what: str, limit: int) -> list[Any]:
     """A collection in which the order does not change the meaning."""
     if type(things) is list:
         return listed(things, what, limit)
+    if isinstance(things, Labelled):
+        return things._cells[:]
     is_fresh = _is_fresh(things, what)
     if is_frame(things):
         things = things.to_numpy(object).flat
@@ -205,6 +223,8 @@ def _a_domain_each(things: Any, what: str) -> ModelError:
 
 def labels_of(things: Any) -> list[Any] | None:
     """Those that the things carry, if they also have an order."""
+    if isinstance(things, Labelled):
+        return things._keys()
     if is_series(things):
         return listed(things.index, "labels", limits.VALUES)
     return (
@@ -253,12 +273,42 @@ def lookup(things: Any, what: str, limit: int = limits.VALUES) -> Mapping[Any, A
     if isinstance(things, Mapping):
         return things
     found, keys = sequence(things, what, limit), labels_of(things)
-    if keys is None or not is_series(things) or keys == list(range(len(keys))):
+    if keys is None or isinstance(things, tuple) or keys == list(range(len(keys))):
         return found
     if len(table := dict(zip(keys, found))) < len(keys):
         repeated = things.index[things.index.duplicated()][0]
         raise ModelError(f"the {what} have the label {brief(plain(repeated))} more than once")
     return table
+
+
+def by_first_axis(things: Any, axes: int) -> Mapping[Any, Any] | list[Any]:
+    """A `lookup` of the rows of something that must have so many axes."""
+    if isinstance(things, str) or not getattr(things, "__iter__", None):
+        raise TypeError(f"the index has too many coordinates: {brief(things)} has no items")
+    if is_frame(things) and axes == 2:
+        places = lookup(type(things.dtypes)(range(len(things)), things.index), "rows")
+        return _Rows(things, places if isinstance(places, Mapping) else dict(enumerate(places)))
+    if not is_series(things) and getattr(things, "ndim", axes) != axes:
+        raise TypeError(f"the array has {things.ndim} axes, but the index is for {axes}")
+    if isinstance(things, Labelled):
+        return dict(zip(things._axes[0].items, things))
+    return list(things) if getattr(things, "ndim", 1) > 1 else lookup(things, "items")
+
+
+class _Rows(Mapping[Any, Any]):
+    """A DataFrame's, each made only when it is asked for."""
+
+    def __init__(self, frame: Any, places: Mapping[Any, int]) -> None:
+        self._frame, self._places = frame, places
+
+    def __getitem__(self, label: Any) -> Any:
+        return self._frame.iloc[[self._places[label]]].astype(object).iloc[0]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
 
 
 def has_defaults(things: Any) -> bool:

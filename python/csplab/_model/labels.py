@@ -13,6 +13,18 @@ _SIMPLE = frozenset([int, str, bool, bytes, type(None)])
 NUMBER, WORD = "a number", "a word"
 
 
+class Cell(tuple[Any, ...]):
+    """The name of an array's variable. It equals `(name, i, j)`, and prints `name[i, j]`."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return f"{self[0]}[{', '.join(map(str, self[1:]))}]"
+
+
+Cell.__module__ = "csplab._pickles"
+
+
 def kind_of(label: Any) -> str:
     """Its type, as a message names it. Types whose values can be equal are one kind."""
     if isinstance(label, str):

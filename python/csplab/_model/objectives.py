@@ -8,14 +8,13 @@ import math
 import sys
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from csplab._base import limits
 from csplab._base.arguments import brief, plain
 from csplab._base.errors import LimitError, ModelError
-from csplab._model.expressions import programs
-from csplab._model.expressions.functions import any_of, maximum
+from csplab._core import Assignment
+from csplab._model.expressions import programs, reals
 from csplab._model.expressions.nodes import FLOATS, Node, Type
 from csplab._model.expressions.operators import (
     Compound,
@@ -25,12 +24,14 @@ from csplab._model.expressions.operators import (
     condition,
     expression,
 )
+from csplab._model.expressions.reals import Sum, Term
+from csplab._model.functions.totals import any_of, maximum
+from csplab._model.inputs import Labelled
 
 #: A scaled objective stays within this.
 _ROOM = limits.NUMBER // 4
 #: An optimum is right to this share of its own value.
 TOLERANCE = Fraction(1, 10**9)
-_CheckTime = Callable[[], None]
 
 
 class Scale(NamedTuple):
@@ -52,40 +53,22 @@ class Scale(NamedTuple):
         return self.offset * math.exp(min(number * self.unit, 709))
 
 
-class _Term(NamedTuple):
-    """An int with its one weight, or a lookup of floats with a weight for each of its results."""
-
-    node: Node
-    weights: list[int]
-
-    def magnitude(self) -> int:
-        return max(map(abs, self.weights)) * (self.node._magnitude or 1)
-
-
-class _Sum(NamedTuple):
-    """Exactly `(terms + constant) / denominator`."""
-
-    terms: list[_Term]
-    constant: Fraction
-    denominator: int
-
-
 class Objective(NamedTuple):
     written: Expression
     #: What the core minimizes.
     scaled: Expression
     scale: Scale
     #: What rounding took from `scaled`, if anything, in its own sign.
-    remainder: _Sum | None = None
+    remainder: Sum | None = None
+    #: Whether `scaled` has no value where a lookup gives inf, so that no search goes there.
+    forbids: bool = False
 
     @property
     def error(self) -> Fraction:
         """The most by which the scale's value can be off."""
         left = self.remainder
         return (
-            Fraction(sum(map(_Term.magnitude, left.terms)), left.denominator)
-            if left
-            else Fraction()
+            Fraction(sum(map(Term.magnitude, left.terms)), left.denominator) if left else Fraction()
         )
 
     def is_sure(self, number: int) -> bool:
@@ -96,9 +79,9 @@ class Objective(NamedTuple):
         return bool(6 * self.error <= TOLERANCE * abs(value))
 
 
-def objective(thing: Any, sign: int, check_time: _CheckTime = lambda: None) -> Objective:
+def objective(thing: Any, sign: int, check_time: reals.CheckTime = lambda: None) -> Objective:
     """`sign` is 1 to minimize and -1 to maximize."""
-    if callable(thing := plain(thing)) or isinstance(thing, str | list | tuple | bool):
+    if callable(thing := plain(thing)) or isinstance(thing, str | list | tuple | bool | Labelled):
         raise TypeError(
             f"an objective is an expression, such as sum(...) of problem.vars(), not {brief(thing)}"
         )
@@ -110,15 +93,14 @@ def objective(thing: Any, sign: int, check_time: _CheckTime = lambda: None) -> O
         raise ModelError(f"`{written}` could overflow, by reaching 2**61; give it smaller values")
     if written._type is not Type.REAL:
         return Objective(written, sign * written, Scale(sign))
-    terms, constant = _terms(written, check_time)
-    if products := [
-        node for node, _ in terms if node._type is Type.REAL and node._kind == "product"
-    ]:
+    terms, constant = reals.terms_of(written, check_time)
+    if products := [node for node, _ in terms if reals.is_product(node)]:
         if len(terms) > 1 or constant:
             raise ModelError(FLOATS.format(f"`{products[0]}`, inside a sum,"))
         scaled, scale = _logarithms(*terms[0])
-        return Objective(written, sign * scaled, scale._replace(sign=sign * scale.sign))
-    return _rounded(written, _over_one_denominator(terms, constant, sign, check_time), sign)
+        signed = _sum(scaled._items, [sign * weight for weight in scaled._arguments[0]])
+        return Objective(written, signed, scale._replace(sign=sign * scale.sign))
+    return _rounded(written, reals.over_one_denominator(terms, constant, sign, check_time), sign)
 
 
 def undefined_where(root: Expression) -> Expression | None:
@@ -149,74 +131,54 @@ def _is_always_in(index: Node, keys: Sequence[Any]) -> bool:
     return set(keys).issuperset(index._domain.items)
 
 
-def _terms(root: Expression, check_time: _CheckTime) -> tuple[list[tuple[Node, Any]], Any]:
-    """The sum's terms with their exact weights, and its constant."""
-    weights: dict[int, Any] = {id(root): 1}
-    terms, constant = [], 0
-    for node in reversed(programs.in_order(root, only_real=True)):
-        check_time()
-        if (weight := weights.get(id(node))) is None:
-            continue
-        # Even a term with no weight is kept, since it must have a value.
-        if node._computes_reals() and node._kind == "sum":
-            factors, [added] = node._arguments
-            constant = constant + _times(weight, added) if added else constant
-            for item, factor in zip(node._items, factors):
-                share = _times(weight, factor)
-                weights[id(item)] = weights[id(item)] + share if id(item) in weights else share
-        else:
-            terms.append((node, weight))
-    return terms, constant
-
-
-def _times(weight: Any, number: Any) -> Any:
-    exact = number if type(number) is int else _exactly(number)
-    return exact if weight == 1 else weight * exact
-
-
-@lru_cache(4096, typed=True)
-def _exactly(number: Any) -> Fraction:
-    """A float is the decimal that it prints as or, where that is cut off, a fraction like 1/3."""
-    if not isinstance(number, float):
-        return Fraction(number)
-    if float(f"{number:.15g}") != number:
-        simple = Fraction(number).limit_denominator(1000)
-        if float(simple) == number:
-            return simple
-    return Fraction(repr(number))
-
-
-def _over_one_denominator(
-    terms: list[tuple[Node, Any]], constant: Any, sign: int, check_time: _CheckTime
-) -> _Sum:
-    tables = []
-    for node, weight in terms:
-        check_time()
-        results = node._arguments[-1] if node._type is Type.REAL else [1]
-        tables.append([_times(weight, result) for result in results])
-    common = math.lcm(*{weight.denominator for table in tables for weight in table})
-    whole = ([sign * w.numerator * (common // w.denominator) for w in table] for table in tables)
-    found = [_Term(node, weights) for (node, _), weights in zip(terms, whole)]
-    return _Sum(found, Fraction(sign * constant * common), common)
-
-
-def _rounded(written: Expression, exact: _Sum, sign: int) -> Objective:
+def _rounded(written: Expression, exact: Sum, sign: int) -> Objective:
     """`exact` is to be minimized, and is `sign` times what was written."""
-    magnitude, step = sum(map(_Term.magnitude, exact.terms)), 1
+    magnitude, step = sum(map(Term.magnitude, exact.terms)), 1
     while magnitude > step * _ROOM:
         step *= 10
-    kept = [_Term(node, [(2 * w + step) // (2 * step) for w in ws]) for node, ws in exact.terms]
+    kept = [
+        Term(node, [(2 * w + step) // (2 * step) for w in ws], infinite)
+        for node, ws, infinite in exact.terms
+    ]
     lost = [
-        _Term(term.node, [weight - step * part for weight, part in zip(term.weights, own.weights)])
+        Term(term.node, [weight - step * part for weight, part in zip(term.weights, own.weights)])
         for term, own in zip(exact.terms, kept if step > 1 else ())
     ]
     lost = [term for term in lost if any(term.weights)]
-    items = [_lookup(node, weights) if node._type is Type.REAL else node for node, weights in kept]
-    scaled = _sum(items, [1 if node._type is Type.REAL else weights[0] for node, weights in kept])
+    items = [_finite(term) if term.node._type is Type.REAL else term.node for term in kept]
+    scaled = _sum(items, [1 if it.node._type is Type.REAL else it.weights[0] for it in kept])
     scale = Scale(
         sign, Fraction(step, exact.denominator), sign * exact.constant / exact.denominator
     )
-    return Objective(written, scaled, scale, exact._replace(terms=lost) if lost else None)
+    remainder = exact._replace(terms=lost) if lost else None
+    return Objective(written, scaled, scale, remainder, any(term.infinite for term in kept))
+
+
+def _finite(term: Term) -> Node:
+    """The lookup with its weights for results, and with no value where it was infinite."""
+    node, weights, infinite = term
+    if any(sign <= 0 for _, sign in infinite):
+        raise ModelError(
+            f"`{node}` may be infinite, which can only forbid a choice: as inf in what is "
+            "minimized, or -inf in what is maximized, with a positive weight"
+        )
+    if not infinite:
+        return reals.lookup(node, weights)
+    barred = {place for place, _ in infinite}
+    allowed = [place for place in range(len(weights)) if place not in barred]
+    if node._kind == "element" and allowed:
+        index, keys = node._items[0], [node._arguments[0][place] for place in allowed]
+    else:
+        index, keys = reals.lookup(node, list(range(len(weights)))), allowed or [-1]
+    arguments = [keys, [weights[place] for place in allowed] or [0]]
+    return Compound("element", [index], Type.INT, term.magnitude(), arguments, node._form)
+
+
+def kept_at(goal: Objective, least: int) -> Expression:
+    """The condition that a solution is as good as the best, as far as rounding can tell."""
+    is_product = goal.scale.zero_below is not None
+    slack = len(goal.scaled._items) if is_product else math.ceil(2 * goal.error / goal.scale.unit)
+    return goal.scaled <= least + slack  # type: ignore[no-any-return]
 
 
 def refined(goal: Objective, least: int) -> tuple[Expression, Objective]:
@@ -226,7 +188,7 @@ def refined(goal: Objective, least: int) -> tuple[Expression, Objective]:
     step, slack = int(goal.scale.unit * denominator), math.ceil(2 * goal.error / goal.scale.unit)
     bounded = [maximum([goal.scaled - least, 0]), expression(slack)]
     excess = arithmetic("extremum", bounded, slack, [[-1]], ("minimum", 2))
-    exact = _Sum([_Term(excess, [step]), *terms], constant + step * least, denominator)
+    exact = Sum([Term(excess, [step]), *terms], constant + step * least, denominator)
     finer = _rounded(goal.written, exact, goal.scale.sign)
     if 1000 * finer.error > goal.error:
         raise too_fine(goal.written)
@@ -258,14 +220,15 @@ def settled(goal: Objective, number: int, value_of: Callable[[Expression], Any])
     return value if is_close else exact
 
 
+def value_in(goal: Objective, solution: Assignment) -> Any:
+    is_real = goal.written._type is Type.REAL
+    number = goal.scaled._value_in(solution) if is_real else 0
+    return settled(goal, number, lambda written: written._value_in(solution))
+
+
 def _sum(items: Sequence[Node], weights: list[int]) -> Expression:
     magnitude = sum(abs(weight) * (item._magnitude or 1) for item, weight in zip(items, weights))
     return arithmetic("sum", items, magnitude, (weights, [0]))
-
-
-def _lookup(node: Node, results: list[int]) -> Expression:
-    arguments, magnitude = [*node._arguments[:-1], results], max(map(abs, results))
-    return Compound(node._kind, node._items, Type.INT, magnitude, arguments, node._form)
 
 
 def _logarithms(product: Node, weight: Any) -> tuple[Expression, Scale]:
@@ -276,14 +239,15 @@ def _logarithms(product: Node, weight: Any) -> tuple[Expression, Scale]:
         limits.check(len(factors), limits.VARIABLES, "factors")
         if node._kind == "product":
             stack += node._items
-        elif node._kind == "lookup" and min(node._arguments[0]) >= 0:
+        elif node._kind == "lookup" and all(0 <= it < math.inf for it in node._arguments[0]):
             factors.append(node)
         elif node._kind == "sum" and len(node._items) == 1 and node._arguments[1] == [0]:
-            weight = _times(weight, node._arguments[0][0])
+            weight = reals.times(weight, node._arguments[0][0])
             stack += node._items
         else:
             raise ModelError(
-                f"a product with floats takes only apply(...) factors that are never negative and "
+                f"a product with floats takes only apply(...) factors that are finite and never "
+                "negative, and "
                 f"have at most {limits.TABULATED_TUPLES:,} tuples, but it has `{node}`"
             )
     if limits.IS_32_BIT:
@@ -302,7 +266,7 @@ def _logarithms(product: Node, weight: Any) -> tuple[Expression, Scale]:
             "logarithms, and forbid the zeros with constraints"
         )
     items = [
-        _lookup(factor, [round((zero if log is None else log) / unit) for log in table])
+        reals.lookup(factor, [round((zero if log is None else log) / unit) for log in table])
         for factor, table in zip(factors, tables)
     ]
     sign = -1 if weight < 0 else 1

@@ -22,7 +22,9 @@ _ANY_INT = Labels(range(1 - limits.NUMBER, limits.NUMBER))
 #: Spellings are compared among the first so many domains, and their first so many values.
 _MOST_COMPARED, _MOST_WORDS = 4, 200
 _INTS = frozenset([int, bool])
-_WITH_VALUES = frozenset(["constant", "lookup", "element", "member", "table", "regular"])
+_WITH_VALUES = frozenset(
+    ["constant", "lookup", "element", "member", "table", "regular", "cardinality", "bin_packing"]
+)
 
 
 class Subject:
@@ -227,6 +229,13 @@ class _Program:
                     "value of any variable; pass one flat list"
                 )
 
+    def count_from_1(self, places: Sequence[int], size: int) -> bool:
+        """Whether they are variables that can be `size`, but not 0."""
+        if not places or any(self.steps[place][0] != "variable" for place in places):
+            return False
+        subject = self.subject(places)
+        return subject.has(size) and not subject.has(0)
+
     def names(self, constants: Sequence[Any], rest: Sequence[int]) -> None:
         """Refuses constants that stand for the variables that they name."""
         variables = self.variables
@@ -272,7 +281,9 @@ def _member(program: _Program, step: Step) -> None:
 
 
 def _element(program: _Program, step: Step) -> None:
-    _, (index, *items), arguments, _ = step
+    _, (index, *items), arguments, form = step
+    if form and form[0] is None:  # Its index was made by csplab.
+        return
     if not (isinstance(arguments[0], range) and program.is_int(index)):
         program.subject([index]).check_collection(arguments[0])
     elif program.steps[index][0] == "variable":
@@ -316,14 +327,41 @@ def _all_different(program: _Program, step: Step) -> None:
 
 
 def _circuit(program: _Program, step: Step) -> None:
-    items = step[1]
+    kind, items, _, _ = step
     program.items(items)
-    if all(program.steps[place][0] == "variable" for place in items):
-        subject = program.subject(items)
-        if subject.has(len(items)) and not subject.has(0):
+    if program.count_from_1(items, len(items)):
+        raise ModelError(
+            f"a circuit's places count from 0 to {len(items) - 1}, but no successor can be 0; "
+            f"for places that count from 1, write {kind}(x - 1 for x in successors)"
+        )
+
+
+def _inverse(program: _Program, step: Step) -> None:
+    size = len(items := step[1]) // 2
+    for half in (items[:size], items[size:]):
+        program.items(half)
+        if program.count_from_1(half, size):
             raise ModelError(
-                f"a circuit's places count from 0 to {len(items) - 1}, but no successor can be 0; "
-                "for places that count from 1, write circuit(x - 1 for x in successors)"
+                f"inverse counts from 0 to {size - 1}, but no item can be 0; subtract 1 from each"
+            )
+
+
+def _on_values(program: _Program, step: Step) -> None:
+    """For items, and then a number for each of some values."""
+    kind, places, (values, _), _ = step
+    program.items(items := places[: len(places) - len(values)])
+    if not (rest := program.split(items)[1]):
+        return
+    subject = program.subject(rest)
+    if kind == "cardinality":
+        for value in values:
+            subject.check_value(value)
+    else:
+        subject.check_collection(values)
+        if values == list(range(len(values))) and program.count_from_1(items, len(values)):
+            raise ModelError(
+                f"a list of capacities is for the bins 0 to {len(values) - 1}, but no item can go "
+                "in 0; for bins that count from 1, pass a dict"
             )
 
 
@@ -332,7 +370,9 @@ def _items(program: _Program, step: Step) -> None:
 
 
 def _logic(program: _Program, step: Step) -> None:
-    if len(items := step[1]) > 1 and program.steps[items[0]][0] == "constant":
+    if (form := step[3]) and form[0] is None:
+        program.names(form[3], ())
+    elif len(items := step[1]) > 1 and program.steps[items[0]][0] == "constant":
         constants, rest = program.split(items)
         if not rest:
             program.names(constants, rest)
@@ -364,6 +404,12 @@ _CHECKS: dict[str, _Check] = {
     "regular": _regular,
     "all_different": _all_different,
     "circuit": _circuit,
+    "subcircuit": _circuit,
+    "routes": _circuit,
+    "inverse": _inverse,
+    "cardinality": _on_values,
+    "bin_packing": _on_values,
+    "count_distinct": _items,
     "extremum": _items,
     "lex_less_equal": _items,
     "no_overlap": _tasks,
@@ -373,4 +419,7 @@ _CHECKS: dict[str, _Check] = {
 }
 #: Among ints, a constant may still be meant as a name, and a place may be counted from 1.
 _CHECKS_ON_INTS = {kind: _CHECKS[kind] for kind in _CHECKS.keys() - {"==", "!=", "member"}}
-_CHECKS_ON_PLACES = {kind: _CHECKS[kind] for kind in ("element", "circuit", "call", "lookup")}
+_CHECKS_ON_PLACES = {
+    kind: _CHECKS[kind]
+    for kind in ("element", "circuit", "subcircuit", "routes", "inverse", "call", "lookup")
+}

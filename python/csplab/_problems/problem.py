@@ -3,6 +3,7 @@
 import copy
 import threading
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from itertools import product
 from typing import Any, TypeVar
 
 from csplab._base import limits
@@ -11,14 +12,18 @@ from csplab._base.courses import settings
 from csplab._base.errors import ModelError
 from csplab._base.options import Options, ValueOrder, VariableOrder
 from csplab._core import Assignment, Domains
-from csplab._model import inputs
+from csplab._model import inputs, preferences
+from csplab._model.arrays import Array, axes_of
 from csplab._model.constraints import declared as declare
 from csplab._model.constraints.declared import Declared
 from csplab._model.constraints.predicates import from_predicate
 from csplab._model.definition import Definition
-from csplab._model.expressions.conditions import declared_conditions
-from csplab._model.expressions.operators import Variable, variable_at
+from csplab._model.expressions.conditions import conditions, declared_conditions
+from csplab._model.expressions.declaring import declared
+from csplab._model.expressions.operators import Expression, Variable, variable_at
+from csplab._model.labels import Cell
 from csplab._model.objectives import objective
+from csplab._model.preferences import Soft
 from csplab._model.variables import Variables
 from csplab._render.canvas.svg import Bundle
 from csplab._render.pictures import display
@@ -37,6 +42,7 @@ from csplab._views.trace import Trace
 
 P = TypeVar("P", bound="Problem")
 _OWN_ATTRIBUTES = ("_draft", "_frozen", "_frozen_variables", "_lock")
+_MOST_PRINTED = 40
 
 
 class Problem(Searchable):
@@ -146,6 +152,26 @@ class Problem(Searchable):
         variables = self._draft.variables
         return [variable_at(variables, var) for var in variables.scope(names)]
 
+    def array(self, name: Hashable, shape: Any, values: Iterable[Hashable]) -> Array:
+        """Declares an `Array` called `name`, of variables with the same `values`.
+
+        `shape` has an int, or a list of labels, for each axis. The variables are named
+        `(name, i, j)`, and print as `name[i, j]`.
+
+        >>> ward = Problem()
+        >>> shift = ward.array("shift", (["Ann", "Bo"], ["Mon", "Tue"]), ["on", "off"])
+        >>> ward.add(all_different(line) for line in shift.rows + shift.columns)
+        >>> ward.start({("shift", "Ann", "Mon"): "on"}).solve()[shift]
+             Mon  Tue
+        Ann  on   off
+        Bo   off  on
+        """
+        axes, name = axes_of(shape), inputs.constant(name)
+        names = [Cell((name, *key)) for key in product(*(axis.items for axis in axes))]
+        self._add_variables(names, values)
+        variables = self._draft.variables
+        return Array(axes, [variable_at(variables, var) for var in variables.indices(names)])
+
     def add(self, *conditions: Any, name: str | None = None) -> None:
         """Requires the `conditions`, which may also be plain bools, or lists of either.
 
@@ -159,10 +185,43 @@ class Problem(Searchable):
         >>> p.solve()[1000*s + 100*e + 10*n + d]
         9567
         """
-        declared = declared_conditions(self._draft, conditions, name)
+        found = declared_conditions(self._draft, conditions, name)
         with self._lock:
             self._frozen = None
-            self._draft.add_all(declared)
+            self._draft.add_all(found)
+
+    def prefer(self, condition: Any, weight: float = 1, name: str | None = None) -> None:
+        """Wishes for the `condition`, or for each of a list of them, without requiring it.
+
+        Breaking one adds its `weight` to the `penalty`, which is there to be minimized. `name` is
+        what the `Optimum` calls it among those that are `broken`.
+
+        >>> p = Problem()
+        >>> day = p.var("day", ["Mon", "Fri"])
+        >>> p.prefer(day == "Mon", 2, name="Ann's wish")
+        >>> p.prefer(day == "Fri", 3, name="Bo's wish")
+        >>> [wish.name for wish in p.minimize(p.penalty).broken]
+        ["Ann's wish"]
+        """
+        weight, name = preferences.checked_weight(weight), declare.constraint_name(name)
+        softs: list[Soft] = []
+        for each in conditions([condition]):
+            declared(self._draft.variables, each)
+            softs.append(Soft(each, weight, name))
+            limits.check(
+                len(self._draft.preferences) + len(softs), limits.CONSTRAINTS, "preferences"
+            )
+        self._add_preferences(softs)
+
+    def _add_preferences(self, softs: list[Soft]) -> None:
+        with self._lock:
+            self._frozen = None
+            self._draft.preferences += softs
+
+    @property
+    def penalty(self) -> Expression:
+        """The total weight of the broken ones among the preferences so far, as an expression."""
+        return preferences.penalty(self._draft.preferences)
 
     def without(self: P, *constraints: Any) -> P:
         """A copy without some `constraints`: `Constraint`s, names, or lists of them.
@@ -461,7 +520,12 @@ class Problem(Searchable):
 
     def __str__(self) -> str:
         definition = self._definition
-        return "\n".join([display.text(definition, None), *display.constraint_lines(definition)])
+        lines = [display.text(definition, None), *display.constraint_lines(definition)]
+        if softs := definition.preferences:
+            lines.append("Preferences:")
+            lines += (f"  {preferences.described(soft)}" for soft in softs[:_MOST_PRINTED])
+            lines += ["  ..."] * (len(softs) > _MOST_PRINTED)
+        return "\n".join(lines)
 
     def __repr__(self) -> str:
         variables, constraints = self._draft.variables.size, self._draft.listed_count()

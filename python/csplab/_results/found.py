@@ -1,6 +1,6 @@
 """What a search gives back, whichever solver ran it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from csplab._core import Assignment
@@ -17,6 +17,8 @@ class Found(NamedTuple):
     error: BaseException | None
 
 
+#: Takes an improvement's seconds, each variable's value by index, and the int that is minimized.
+Listener = Callable[[float, list[int], int], None]
 #: The seconds and the user's value at each change.
 History = list[tuple[float, Any]]
 

@@ -16,6 +16,7 @@ from csplab._model.definition import Definition, Givens
 from csplab._model.expressions.declaring import declared
 from csplab._model.objectives import Objective
 from csplab._results import states
+from csplab._results.found import Listener
 from csplab._solve import cp_sat
 from csplab._solve.progress import progress_bar
 from csplab._solve.strategy import strategy_of
@@ -35,7 +36,13 @@ def _plan(
     problem, size = states.prepared(problem, inference, check_time), problem.ready_variables
     strategy = strategy_of(problem, givens, options)
     on_bitboard = problem.lists_on_bitboard() and not strategy and over is None
-    return Plan(problem.model(), givens, strategy, on_bitboard, size if distinct else None, over)
+    board, hint = size if distinct else None, _open_hint(givens, options)
+    return Plan(problem.model(), givens, strategy, on_bitboard, board, over, hint)
+
+
+def _open_hint(givens: Givens, options: Options) -> Givens:
+    fixed = {var for var, _ in givens} if options.hint else set()
+    return [(var, value) for var, value in options.hint if var not in fixed]
 
 
 def _plan_to_minimize(
@@ -50,7 +57,8 @@ def _plan_to_minimize(
         problem.variables, problem.constraints, options.check_time, objective=objective
     )
     assert goal is not None
-    return Plan(model, givens, strategy_of(problem, givens, options)), goal
+    strategy = strategy_of(problem, givens, options)
+    return Plan(model, givens, strategy, hint=_open_hint(givens, options)), goal
 
 
 def projection(problem: Definition, names: Any) -> list[int] | None:
@@ -72,7 +80,8 @@ def solve(problem: Definition, givens: Givens, options: Options) -> Assignment |
         if error is not None and (found is None or not isinstance(error, LimitError)):
             raise error
         return found
-    if not (givens or options.textbook) and (found := problem.tuned_solution()) is not None:
+    is_plain = not (givens or options.textbook or options.hint)
+    if is_plain and (found := problem.tuned_solution()) is not None:
         return found
     plan = _plan(problem, givens, options, True)
     return plan.solve(problem, options.threads or 1, options.time_left())
@@ -108,11 +117,13 @@ def minimize(
     objective: Declared,
     options: Options,
     report: Callable[..., None],
+    listener: Listener | None = None,
 ) -> cp_sat.Found:
     if options.backend:
-        return cp_sat.search(problem, givens, objective, options, report)
+        return cp_sat.search(problem, givens, objective, options, report, listener)
     plan, goal = _plan_to_minimize(problem, givens, objective, options)
-    found = plan.minimize(problem, goal, options.threads or 1, options.time_left(), report)
+    threads = options.threads or 1
+    found = plan.minimize(problem, goal, threads, options.time_left(), report, listener)
     return cp_sat.Found(found.assignment, found.values, found.bounds, found.error)
 
 

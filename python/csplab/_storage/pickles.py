@@ -14,10 +14,11 @@ from csplab._core import RULES, Assignment, Domains, Moment, Step, Stepper, View
 from csplab._model.constraints.declared import Declared
 from csplab._model.definition import Definition
 from csplab._model.expressions.programs import OPERATORS
+from csplab._model.preferences import Soft
 from csplab._model.variables import Variables
 from csplab._results import states
 
-FORMAT = 2
+FORMAT = 3
 KINDS = ("all_different", "linear", "table", "answers", "predicate", "expression")
 _STEP_KINDS = frozenset([*RULES, *OPERATORS])
 Recipe = dict[str, Any]
@@ -42,6 +43,7 @@ def _recipe_of_variables(problem: Definition) -> Recipe:
         "lineage": variables.problem_id,
         "variables": [(variables.names_at(list(run)), domain.items) for domain, run in added],
         "constraints": [],
+        "preferences": [],
     }
 
 
@@ -50,7 +52,8 @@ def _whole_recipe(problem: Definition) -> Recipe:
         (each.kind, problem.variables.names_at(each.scope), each.arguments, each.name)
         for each in problem.constraints[problem.ready_constraints :]
     ]
-    return _recipe_of_variables(problem) | {"constraints": constraints}
+    preferences = list(map(tuple, problem.preferences))
+    return _recipe_of_variables(problem) | {"constraints": constraints, "preferences": preferences}
 
 
 def _from_format_1(old: Recipe) -> Recipe:
@@ -71,7 +74,10 @@ def _from_format_1(old: Recipe) -> Recipe:
 
 
 #: Each takes a recipe of that format to the next.
-_MIGRATIONS = {1: _from_format_1}
+_MIGRATIONS: dict[int, Callable[[Recipe], Recipe]] = {
+    1: _from_format_1,
+    2: lambda old: old | {"format": 3, "preferences": []},
+}
 
 
 def follow(recipe: Recipe, problem: Any) -> Any:
@@ -96,6 +102,7 @@ def follow(recipe: Recipe, problem: Any) -> Any:
                 f"this pickle has a constraint of the unknown kind {kind!r}; upgrade to load it"
             )
         problem._add(Declared(kind, problem._draft.variables.indices(names), arguments, name))
+    problem._add_preferences([Soft(*each) for each in recipe["preferences"]])
     return problem
 
 

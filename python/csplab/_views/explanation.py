@@ -15,6 +15,8 @@ from csplab._views.listing import Constraint, constraints_of
 from csplab._views.results import LazySequence, Result
 
 MAX_WHOLE_GRAPH = 30
+#: Of the constraints that share a name, so many are spelled out.
+_MOST_SAID = 3
 
 
 class Explanation(LazySequence[Constraint], Result):
@@ -52,6 +54,14 @@ class Explanation(LazySequence[Constraint], Result):
         """The same for a puzzle's givens."""
         return self._labelled(self._givens)
 
+    @property
+    def groups(self) -> dict[str, list[Constraint]]:
+        """Its constraints by name. It prints a line for each name."""
+        groups: dict[str, list[Constraint]] = {}
+        for constraint in self:
+            groups.setdefault(constraint.name, []).append(constraint)
+        return groups
+
     def _size(self) -> int:
         return len(self._indices)
 
@@ -71,6 +81,13 @@ class Explanation(LazySequence[Constraint], Result):
         problem = self._problem
         return problem.listed_count() - index > len(problem.constraints) - problem.ready_constraints
 
+    def _line(self, name: str, group: list[Constraint]) -> str:
+        if len(group) == 1:  # The name of a ready-made problem's own constraint says it all.
+            return name if self._is_ready_made(group[0]._index) else str(group[0])
+        texts = [str(constraint).removeprefix(f"{name}: ") for constraint in group[:_MOST_SAID]]
+        more = f"; and {len(group) - len(texts):,} more" if len(group) > len(texts) else ""
+        return f"{name} ({len(group):,} constraints): {'; '.join(texts)}{more}"
+
     def __str__(self) -> str:
         problem, variables = self._problem, self._problem.variables
         if not self._indices:
@@ -78,10 +95,10 @@ class Explanation(LazySequence[Constraint], Result):
             return f"There is no solution: {variable_name(problem, empty)} has no values."
         verb = "cannot hold" if len(self) == 1 else "cannot all hold"
         lines = [f"There is no solution: {counted(len(self), 'constraint')} {verb}."]
-        # The name of a ready-made problem's own constraint says it all.
-        lines += (f"  {c.name if self._is_ready_made(c._index) else c}" for c in self[:200])
-        if len(self) > 200:
-            lines.append(f"  ... and {len(self) - 200:,} more")
+        groups = list(self.groups.items())
+        lines += (f"  {self._line(name, group)}" for name, group in groups[:200])
+        if len(groups) > 200:
+            lines.append(f"  ... and {sum(len(group) for _, group in groups[200:]):,} more")
         for heading, pairs in (("After the moves", self._moves), ("With the givens", self._givens)):
             said = [f"{variable_name(problem, v)} is {value_name(problem, v, x)}" for v, x in pairs]
             if said:

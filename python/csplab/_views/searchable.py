@@ -1,6 +1,6 @@
 """What a problem and a state can both do. A state goes on from where it is, and stays there."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 from csplab._base import limits
@@ -13,7 +13,7 @@ from csplab._results import states
 from csplab._solve import conflicts, searches
 from csplab._views import propagation, structure
 from csplab._views.explanation import Explanation
-from csplab._views.listing import Csp
+from csplab._views.listing import Board, Csp
 from csplab._views.optimum import Optimum, optimum_of
 from csplab._views.propagation import Conventions, Propagation
 from csplab._views.starting import started
@@ -32,6 +32,10 @@ def _position(subject: Any) -> tuple[Definition, Givens]:
     return source, list(source.givens.items())
 
 
+def _hint(problem: Definition, hint: Board | None) -> Givens:
+    return [] if hint is None else list(problem.variables.read(hint).items())
+
+
 class Searchable:
     __slots__ = ()
 
@@ -46,6 +50,7 @@ class Searchable:
         time_limit: float | None = None,
         backend: str | None = None,
         threads: int | None = None,
+        hint: Board | None = None,
     ) -> Assignment | None:
         """A solution, or `None` when it is proven that there is none.
 
@@ -62,9 +67,10 @@ class Searchable:
         - `backjump` makes a dead end jump back to its cause. It needs the inference `"none"` or
           `"forward"`.
         - `seed` decides the random orders.
-        - `time_limit` is the seconds after which it raises `LimitError`.
+        - `time_limit` is the seconds after which it raises `TimeLimitError`.
         - `backend="cp-sat"` hands the problem to OR-Tools, which takes none of the first four.
         - `threads` is how many searches run side by side.
+        - `hint` is a full or partial assignment to start from. It binds nothing.
 
         >>> Queens(3).solve() is None, Queens(4).start({0: 2}).solve().to_list()
         (True, [2, 0, 3, 1])
@@ -80,6 +86,7 @@ class Searchable:
             backend=backend,
             threads=threads,
             csp=Csp(problem),
+            hint=_hint(problem, hint),
         )
         return searches.solve(problem, givens, options)
 
@@ -157,12 +164,17 @@ class Searchable:
         backend: str | None = None,
         threads: int | None = None,
         progress: bool | None = None,
+        hint: Board | None = None,
+        on_solution: Callable[[Optimum], object] | None = None,
     ) -> Optimum | None:
         """The `Optimum` where the expression `objective` is least, or `None` with no solution.
 
+        A list of objectives is in order of importance: each breaks the ties of those before it.
+
         After `time_limit` seconds it gives the best so far, which is not `proven`, or raises
-        `LimitError` if it has found none. `progress` says whether to show the best value and the
-        bound as it goes. The other options are as for `solve`.
+        `TimeLimitError` if it has found none. `progress` says whether to show the best value and
+        the bound as it goes. `on_solution` is a function that gets each improvement, as an
+        `Optimum`. The other options are as for `solve`.
 
         After Ctrl-C, the `KeyboardInterrupt` has the best so far as `.best`.
 
@@ -184,8 +196,9 @@ class Searchable:
             threads=threads,
             progress=progress,
             csp=Csp(problem),
+            hint=_hint(problem, hint),
         )
-        return optimum_of(problem, givens, options, objective, 1)
+        return optimum_of(problem, givens, options, objective, 1, on_solution)
 
     def maximize(
         self,
@@ -200,6 +213,8 @@ class Searchable:
         backend: str | None = None,
         threads: int | None = None,
         progress: bool | None = None,
+        hint: Board | None = None,
+        on_solution: Callable[[Optimum], object] | None = None,
     ) -> Optimum | None:
         """As `minimize`, for the greatest value of the `objective`.
 
@@ -219,14 +234,15 @@ class Searchable:
             threads=threads,
             progress=progress,
             csp=Csp(problem),
+            hint=_hint(problem, hint),
         )
-        return optimum_of(problem, givens, options, objective, -1)
+        return optimum_of(problem, givens, options, objective, -1, on_solution)
 
     def explain(self, *, time_limit: float | None = None) -> Explanation | None:
         """Why there is no solution, or `None` if there is one.
 
         If `time_limit` seconds run out while it is making the explanation smaller, that is not
-        `minimal`. If they run out before it has one, it raises `LimitError`.
+        `minimal`. If they run out before it has one, it raises `TimeLimitError`.
 
         >>> GraphColoring.australia().start({"WA": "red", "Q": "green"}).explain().moves
         [('WA', 'red'), ('Q', 'green')]

@@ -7,6 +7,7 @@ from collections.abc import Hashable, Mapping
 
 from csplab._core import Assignment, Domains, Moment, View
 from csplab._model.constraints import wording
+from csplab._model.shapes import looked_up as looked_up
 from csplab._render.canvas.svg import Bundle
 from csplab._render.pictures import display
 from csplab._render.text import reasons, transcript

@@ -23,7 +23,7 @@ def declared_conditions(
     name, places, size, previous = constraint_name(name), 0, 0, None
     kept: list[tuple[Declared, int]] = []
     waiting: list[tuple[Expression, int]] = []
-    for condition in _conditions(things, 0):
+    for condition in conditions(things):
         if condition is not previous:
             previous, last = condition, declared(draft.variables, condition, name)
             size = size_of(last)
@@ -36,7 +36,7 @@ def declared_conditions(
     return kept + [(declared(draft.variables, each, name), size) for each, size in waiting]
 
 
-def _conditions(things: Iterable[Any], depth: int) -> Iterator[Expression]:
+def conditions(things: Iterable[Any], depth: int = 0) -> Iterator[Expression]:
     for thing in things:
         thing = thing if isinstance(thing, Expression) else plain(thing)
         if (found := as_condition(thing)) is not None:
@@ -46,7 +46,7 @@ def _conditions(things: Iterable[Any], depth: int) -> Iterator[Expression]:
             and not isinstance(thing, str | Mapping)
             and depth < _MAX_NESTING
         ):
-            yield from _conditions(inputs.each(thing, "conditions"), depth + 1)
+            yield from conditions(inputs.each(thing, "conditions"), depth + 1)
         else:
             raise TypeError(f"add takes conditions, but {brief(thing)} is not one{_advice(thing)}")
 

@@ -11,11 +11,12 @@ from csplab._model.labels import Labels
 
 #: How a call is written: its name, and then each argument. A number stands for a list of so many
 #: items, `None` for one item, text for itself, and a tuple for the constant in it. The first item
-#: goes where `...` is, or before a name with a dot.
+#: goes where `...` is, or before a name with a dot. A dict stands for a list with a keyword.
+#: What was turned into other expressions has no name, but its whole text: see `spelling.py`.
 Form = tuple[Any, ...]
 FLOATS = (
-    "{} may be a float. Only an objective may compute with floats: as weights in a sum, or as a "
-    "product of apply(...) factors"
+    "{} may be a float. Floats may be weights or looked-up terms in a sum that is compared or "
+    "optimized, or a product of apply(...) factors that is optimized"
 )
 
 

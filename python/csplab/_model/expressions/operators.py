@@ -6,7 +6,6 @@ import math
 import numbers
 import sys
 from collections.abc import Callable, Iterable, Sequence
-from operator import eq, ge, gt, le, lt, ne
 from typing import TYPE_CHECKING, Any
 
 from csplab._base import limits
@@ -14,22 +13,19 @@ from csplab._base.arguments import brief, plain
 from csplab._base.errors import ModelError
 from csplab._core import Assignment
 from csplab._model import inputs
-from csplab._model.expressions import evaluation, faults, programs
+from csplab._model.expressions import evaluation, extents, faults, programs, reals
 from csplab._model.expressions.nodes import Fault, Form, Node, Type, VariableNode
 from csplab._model.expressions.programs import Step
 from csplab._model.expressions.release import release
-from csplab._model.expressions.spelling import spelled
-from csplab._model.expressions.traps import Traps
+from csplab._model.expressions.spelling import operator_form, spelled
+from csplab._model.expressions.traps import LOGIC, Traps, check_brackets
 from csplab._model.labels import Labels, whole_number
 from csplab._model.variables import Variables
 
-_COMPARISONS = {"==": eq, "!=": ne, "<": lt, "<=": le, ">": gt, ">=": ge}
 #: A pickle has a flag for each of these.
 _STORED_TYPES = (Type.CONDITION, Type.REAL, Type.FACTORS)
 #: Looking an enum's member up is slow, and declaring does it for nearly every node.
 _CONDITION, _INT = Type.CONDITION, Type.INT
-#: Each operator's sign, and the function that says the same.
-_LOGIC = {"and": ("&", "all_of"), "or": ("|", "any_of"), "xor": ("^", None)}
 
 
 def _operator(build: Callable[[Any, Any], Expression], reflected: bool = False) -> Any:
@@ -39,6 +35,8 @@ def _operator(build: Callable[[Any, Any], Expression], reflected: bool = False) 
                 return sys.modules["numpy"].frompyfunc(lambda item: method(self, item), 1, 1)(other)
             if inputs.is_series(other) or inputs.is_frame(other):
                 return other.astype(object).map(lambda item: method(self, item))
+            if isinstance(other, inputs.Labelled):
+                return NotImplemented
             other = plain(other)
         return build(other, self) if reflected else build(self, other)
 
@@ -63,7 +61,7 @@ def _plain_size(thing: Any) -> int:
 
 
 def _adding(sign: int, reflected: bool = False) -> Any:
-    general = _operator(lambda a, b: _weighted([(a, 1), (b, sign)]), reflected)
+    general = _operator(lambda a, b: weighted([(a, 1), (b, sign)]), reflected)
 
     def method(self: Expression, other: Any) -> Any:
         if type(other) is int:
@@ -90,7 +88,7 @@ def _scaling(reflected: bool = False) -> Any:
     return method
 
 
-def _weighted(terms: Sequence[tuple[Any, Any]]) -> Expression:
+def weighted(terms: Sequence[tuple[Any, Any]]) -> Expression:
     """A sum of things, each with its weight."""
     items, weights, constant = [], [], 0
     for thing, weight in terms:
@@ -118,7 +116,7 @@ def _tidy(number: Any) -> Any:
 
 def _times(a: Any, b: Any) -> Expression:
     if _is_number(a) or _is_number(b):
-        return _weighted([(b, a) if _is_number(a) else (a, b)])
+        return weighted([(b, a) if _is_number(a) else (a, b)])
     items = a, b = expression(a), expression(b)
     size = (a._magnitude or 1) * (b._magnitude or 1)
     # Weights that multiply may be too large for ints, since an objective adds their logarithms.
@@ -139,6 +137,8 @@ def _dividing(kind: str, bounded_by: int) -> Callable[[Any, Any], Expression]:
 def _comparing(kind: str) -> Any:
     def build(a: Any, b: Any) -> Expression:
         items = expression(a), expression(b)
+        if any(_is_real(item, kind) for item in items):
+            return _compared_reals(kind, *items)
         sizes = [item._magnitude or 0 for item in items]
         if kind not in ("==", "!="):
             return condition(kind, items, magnitude=sum(sizes))
@@ -150,8 +150,8 @@ def _comparing(kind: str) -> Any:
     general = _operator(build)
 
     def method(self: Expression, other: Any) -> Any:
-        if self._kind in _LOGIC and self._form is None:
-            _check_brackets(self, kind, other)
+        if self._kind in LOGIC and self._form is None:
+            check_brackets(self, kind, other)
         item = constant(other) if type(other) is int else other
         if _plain_size(self) + _plain_size(item) < limits.NUMBER:
             return Compound(kind, (self, item), _CONDITION, 1)
@@ -160,24 +160,59 @@ def _comparing(kind: str) -> Any:
     return method
 
 
-def _check_brackets(logic: Node, kind: str, other: Any) -> None:
-    """Python reads `a | b == 0` as `(a | b) == 0`. Refuses it if `a | (b == 0)` would differ."""
-    last, is_parity = logic, True
-    while last._kind in (*_LOGIC, "not") and last._form is None:
-        last, is_parity = last._items[-1], is_parity and last._kind in ("xor", "not")
-    if last._kind in _COMPARISONS or getattr(other, "_type", None) is _CONDITION:
-        return
-    if _is_number(other := plain(other)):
-        results = [_COMPARISONS[kind](truth, other) for truth in (0, 1)]
-        if results == [False, True] or (results == [True, False] and is_parity):
-            return
-    one, two = logic._items
-    sign, function = _LOGIC[logic._kind]
-    whole = f"{function}([{one}, {two}])" if function else f"(({one}) != ({two}))"
-    raise TypeError(
-        f"{sign} binds tighter than {kind}, so `{logic} {kind} {brief(other)}` has two readings; "
-        f"write ({one}) {sign} ({two} {kind} {brief(other)}), or {whole} {kind} {brief(other)}"
+def _is_real(item: Expression, kind: str) -> bool:
+    """Whether comparing it takes arithmetic on floats. To be equal, a float is like a word."""
+    if item._magnitude is not None or kind in ("==", "!="):
+        return item._computes_reals()
+    return item._type is Type.REAL or (item._kind == "constant" and _is_number(item._value))
+
+
+def _compared_reals(kind: str, a: Expression, b: Expression) -> Expression:
+    sides = [item._value if item._kind == "constant" else item for item in (a, b)]
+    exact = reals.in_ints(weighted(list(zip(sides, (1, -1)))))
+    written = Compound(
+        kind, (a, b), _CONDITION, 1, fault=exact if isinstance(exact, Fault) else None
     )
+    if isinstance(exact, Fault):
+        return written
+    total = arithmetic("sum", exact.items, exact.magnitude, (exact.weights, [exact.constant]))
+    return condition(kind, [total, constant(0)], (), operator_form(kind, repr(written)))
+
+
+def _power(lower: Any, upper: Any) -> Expression:
+    base, exponent = expression(lower), expression(upper)
+    if exponent._magnitude is None:
+        raise TypeError(f"an exponent must be an int, but `{exponent}` is not always one")
+    if exponent._fault:
+        return exponent
+    low, high = extents.bounds(exponent)
+    if low < 0:
+        said = f"it is {low}" if low == high else f"`{exponent}` may be as low as {low}"
+        raise ModelError(f"an exponent cannot be negative, but {said}")
+    if exponent._kind == "constant":
+        return _constant_power(base, low)
+    texts = [
+        repr(it) if it._kind in ("variable", "constant") else f"({it})" for it in (base, exponent)
+    ]
+    form = operator_form("power", "**".join(f"({it})" if it[0] == "-" else it for it in texts))
+    if high > 64:  # Only -1, 0 and 1 have such powers, and those go by parity.
+        exponent = arithmetic("extremum", [exponent, 64 + exponent % 2], 65, [[-1]], ("minimum", 2))
+        low, high = min(low, 64), 65
+    powers = [_constant_power(base, power) for power in range(low, high + 1)]
+    magnitude, keys = max(power._magnitude or 0 for power in powers), range(low, high + 1)
+    if base._kind == "constant" and not faults.of_ints(powers):
+        return arithmetic(
+            "element", [exponent], magnitude, [keys, [base._value**k for k in keys]], form
+        )
+    fault = faults.of_ints([base]) or faults.overflow(magnitude)
+    return Compound("element", [exponent, *powers], _INT, magnitude, [keys], form, fault)
+
+
+def _constant_power(base: Expression, power: int) -> Expression:
+    if power == 0:
+        return 0 * base + 1  # type: ignore[no-any-return]
+    power = min(power, 64 + power % 2)
+    return arithmetic("power", [base], (base._magnitude or 0) ** power, [[power]])
 
 
 def _joining(kind: str) -> Callable[[Any, Any], Expression]:
@@ -209,6 +244,7 @@ class Expression(Traps, Node):
     __rfloordiv__ = _operator(_dividing("quotient", 0), True)
     __mod__ = _operator(_dividing("remainder", 1))
     __rmod__ = _operator(_dividing("remainder", 1), True)
+    __pow__, __rpow__ = _operator(_power), _operator(_power, True)
     __eq__, __ne__ = _comparing("=="), _comparing("!=")
     __hash__ = Traps.__hash__  # Python drops the inherited one where a class has `__eq__`.
     __lt__, __le__ = _comparing("<"), _comparing("<=")
@@ -218,26 +254,16 @@ class Expression(Traps, Node):
     __xor__, __rxor__ = _operator(_joining("xor")), _operator(_joining("xor"), True)
 
     def __neg__(self) -> Expression:
-        return _weighted([(self, -1)])
+        return weighted([(self, -1)])
 
     def __pos__(self) -> Expression:
-        return _weighted([(self, 1)])
+        return weighted([(self, 1)])
 
     def __abs__(self) -> Expression:
         return arithmetic("absolute", [self], self._magnitude or 0)
 
     def __invert__(self) -> Expression:
         return condition("not", [truth_value(self)])
-
-    def __pow__(self, exponent: Any) -> Expression:
-        power = None if isinstance(exponent, Expression) else whole_number(exponent)
-        if power is None or power < 0:
-            self.__rpow__(exponent)
-        if power == 0:
-            return 0 * self + 1  # type: ignore[no-any-return]
-        base = self._magnitude or 0
-        power = min(power, 64 + power % 2)
-        return arithmetic("power", [self], base**power, [[power]])
 
     def isin(self, values: Iterable[Any]) -> Expression:
         """The condition that its value is one of the `values`, which are constants.

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from csplab._base.arguments import brief
 from csplab._model.expressions.nodes import Form
 from csplab._model.expressions.programs import Step
+from csplab._model.labels import Cell
 
 MAX_LENGTH = 160
 MAX_ITEMS = 12
@@ -31,13 +32,28 @@ class _Text(NamedTuple):
         return self.text if self.binding >= binding else f"({self.text})"
 
 
+def call_form(name: str, words: Sequence[str], constants: Sequence[Any] = ()) -> Form:
+    """The `constants` are its items if it has no others, for `slips` to see."""
+    return None, f"{name}({', '.join(words)})", _ATOM, constants
+
+
+def operator_form(kind: str, text: str) -> Form:
+    return None, text, _POWER if kind == "power" else _COMPARISON, ()
+
+
+def listed(texts: Sequence[str], count: int) -> str:
+    more = f", ... ({count:,} in all)" if count > MAX_ITEMS else ""
+    return f"[{', '.join(texts[:MAX_ITEMS])}{more}]"
+
+
 def spelled(program: Sequence[Step], names: Sequence[Any]) -> str:
     texts: list[_Text] = []
     for kind, places, arguments, form in program:
         items = [texts[place] for place in places]
         if kind == "variable":
             name = names[arguments[0][0]]  # As it is, a name such as 3 would pass for a constant.
-            texts.append(_Text(name if isinstance(name, str) else f"var({name!r})", _ATOM))
+            text = str(name) if isinstance(name, str | Cell) else f"var({name!r})"
+            texts.append(_Text(text, _ATOM))
             continue
         text, binding = _call(form, items) if form else _operation(kind, items, arguments)
         texts.append(_Text(_clipped(text, 3 * MAX_LENGTH), binding))
@@ -86,10 +102,14 @@ def _sum(items: list[_Text], weights: Sequence[Any], constant: Any) -> _Text:
 
 def _call(form: Form, items: list[_Text]) -> _Text:
     name, *slots = form
+    if name is None:
+        return _Text(*slots[:2])
     rest = iter(items)
     if name.startswith("."):
         name = next(rest).within(_ATOM) + name
-    words, first = [], next(rest).text if ... in slots else ""
+    words: list[str] = []
+    named: list[str] = []
+    first = next(rest).text if ... in slots else ""
     for slot in slots:
         if slot is ...:
             words.append(first)
@@ -100,7 +120,7 @@ def _call(form: Form, items: list[_Text]) -> _Text:
         elif slot is None:
             words.append(next(rest).text)
         else:
-            listed = [item.text for item in islice(rest, slot)]
-            more = f", ... ({slot:,} in all)" if slot > MAX_ITEMS else ""
-            words.append(f"[{', '.join(listed[:MAX_ITEMS])}{more}]")
-    return _Text(f"{name}({', '.join(words)})", _ATOM)
+            [(key, count)] = slot.items() if isinstance(slot, dict) else [("", slot)]
+            text = listed([item.text for item in islice(rest, count)], count)
+            (named if key else words).append(f"{key}={text}" if key else text)
+    return _Text(f"{name}({', '.join(words + named)})", _ATOM)

@@ -1,6 +1,5 @@
 """A Python function inside an expression: evaluated at once if small, else during search."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from typing import Any
@@ -20,7 +19,7 @@ from csplab._model.expressions.operators import (
     expression,
     type_of,
 )
-from csplab._model.inputs import truth
+from csplab._model.inputs import is_nan, truth
 from csplab._model.variables import Variables
 
 
@@ -50,8 +49,8 @@ def apply(function: Callable[..., Any], *items: Any) -> Expression:
     type, magnitude = type_of([constant(result) for result in dict.fromkeys(results)])
     if all(isinstance(result, bool) for result in results):
         type = Type.CONDITION
-    if type is Type.REAL and not all(map(math.isfinite, results)):
-        fault = Fault("{} gives a number that is not finite")
+    if type is Type.REAL and any(map(is_nan, results)):
+        fault = Fault("{} gives NaN, which is no number")
     form = "apply", name, *map(_written, inputs)
     return Compound("lookup", variables, type, magnitude, [results], form, fault)
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from csplab._base.options import Options
 from csplab._model.constraints.declared import Declared
 from csplab._model.definition import Definition, Givens
-from csplab._results.found import Found
+from csplab._results.found import Found, Listener
 
 __all__ = ["Found", "search"]
 
@@ -23,13 +23,14 @@ def search(
     objective: Declared | None,
     options: Options,
     report: Callable[..., None],
+    listener: Listener | None = None,
 ) -> Found:
     """`report` takes a fraction that is ignored, the best value or `None`, and the bound."""
     try:
         _check_installed()
         from csplab._solve.cp_sat import running
 
-        return running.search(problem, givens, objective, options, report)
+        return running.search(problem, givens, objective, options, report, listener)
     except KeyboardInterrupt as interrupt:
         return Found(None, [], [], interrupt)
 

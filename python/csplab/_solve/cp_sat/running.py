@@ -3,20 +3,21 @@
 import math
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import Any, NamedTuple
 
 from ortools.sat.python import cp_model
 
-from csplab._base.errors import CspError, LimitError, warn
+from csplab._base.errors import CspError, LimitError, TimeLimitError, warn
 from csplab._base.options import Options
 from csplab._core import Assignment
 from csplab._model.compiler import compile_model
 from csplab._model.constraints.declared import Declared
 from csplab._model.definition import Definition, Givens
 from csplab._results import states
-from csplab._results.found import Found
+from csplab._results.found import Found, Listener
 from csplab._solve.cp_sat.settings import configure
 from csplab._solve.cp_sat.terms import TOO_LARGE, fixed, minus
 from csplab._solve.cp_sat.translation import Translation, translated
@@ -42,6 +43,8 @@ class _History(cp_model.CpSolverSolutionCallback):  # type: ignore[misc]
         self.best: _Solution | None = None
         self.varying = translation.terms.linear(minus(goal, fixed(goal.constant)))
         self.values: list[tuple[float, int]] = []
+        #: The improvements that the listener has yet to hear of. It is called on the main thread.
+        self.news: deque[tuple[float, _Solution]] = deque()
         self.bounds = [(self._seconds(), goal.low)]
 
     def _seconds(self) -> float:
@@ -52,6 +55,7 @@ class _History(cp_model.CpSolverSolutionCallback):  # type: ignore[misc]
         if not self.values or value < self.values[-1][1]:
             self.values.append((self._seconds(), value))
             self.best = _Solution(value, self._translation.positions(self.value))
+            self.news.append((self.values[-1][0], self.best))
 
     def note_estimate(self, bound: float) -> None:
         """A large float may have been rounded up."""
@@ -70,6 +74,7 @@ def search(
     objective: Declared | None,
     options: Options,
     report: Callable[..., None],
+    listener: Listener | None,
 ) -> Found:
     started = time.monotonic()
     states.prepared(problem, None, options.check_time)
@@ -79,16 +84,35 @@ def search(
     model, history = translation.terms.model, _History(translation, started)
     if translation.objective.weights:
         model.minimize(history.varying)
+    for var, position in options.hint:
+        translation.hint(var, position)
     solver = cp_model.CpSolver()
     configure(solver.parameters, translation, options)
     solver.best_bound_callback = history.note_estimate
 
-    status, error = _run(solver, model, history, options, report)
+    def pass_news() -> None:
+        for _ in range(len(history.news)):
+            seconds, (value, positions) = history.news.popleft()
+            if listener:
+                _check(problem, givens, objective, positions, value)
+                listener(seconds, positions, value)
+
+    def tick(*figures: Any) -> None:
+        pass_news()
+        report(*figures)
+
+    status, error = _run(solver, model, history, options, tick)
+    pass_news()
     if status == cp_model.MODEL_INVALID:
         raise _refusal(model.validate() or solver.solution_info())
     if status not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
-        cause = "CP-SAT stopped" if options.time_limit is None else "the time_limit ran out"
-        error = error or LimitError(f"gave up: {cause} before the search had finished")
+        is_timed = options.time_limit is not None
+        kind, cause = (
+            (TimeLimitError, "the time_limit ran out")
+            if is_timed
+            else (LimitError, "CP-SAT stopped")
+        )
+        error = error or kind(f"gave up: {cause} before the search had finished")
     if history.best is None:
         if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
             raise CspError("CP-SAT kept its solution to itself; please report this bug")

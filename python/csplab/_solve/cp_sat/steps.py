@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 from csplab._model.constraints.declared import Declared
 from csplab._model.constraints.predicates import AppliedCall
 from csplab._model.expressions.programs import Step
-from csplab._solve.cp_sat import arithmetic, conditions
-from csplab._solve.cp_sat.conditions import Task
+from csplab._solve.cp_sat import arithmetic, conditions, schedules, tours
 from csplab._solve.cp_sat.terms import FALSE, FAR, TRUE, Term, minus, negated, total
 
 if TYPE_CHECKING:
@@ -26,7 +25,7 @@ RELATIONS = {
     ">=": [(0, FAR)],
 }
 _LOGIC = ("not", "and", "or", "xor", "implies")
-_GLOBALS = ("all_different", "table", "circuit", "no_overlap", "cumulative")
+_GLOBALS = ("all_different", "table", "circuit", "subcircuit", "routes", "no_overlap", "cumulative")
 _TESTS = (*RELATIONS, *_GLOBALS, "member", "regular")
 _FUNCTIONS = (
     *("variable", "constant", "product", "power", "absolute", "extremum", "lookup"),
@@ -174,7 +173,6 @@ class Program:
         self, kind: str, items: list[Term], arguments: Sequence[Any], required: bool | None
     ) -> Term:
         terms, codes, must_hold = self._terms, self._owner.codes, required is True
-        half, third = len(items) // 2, len(items) // 3
         match kind:
             case "all_different" | "no_overlap" if not must_hold:
                 return conditions.decomposed(terms, kind, items, arguments[:1])[0]
@@ -184,13 +182,17 @@ class Program:
                 rows = rows_of(list(map(codes.of, arguments[0])), len(items))
                 return conditions.in_table(terms, items, rows, required)
             case "circuit":
-                return conditions.circuit(terms, items, must_hold)
+                return tours.circuit(terms, items, must_hold)
+            case "subcircuit":
+                return tours.subcircuit(terms, items, must_hold)
+            case "routes":
+                [depots], demands, [capacity] = arguments
+                return tours.routes(terms, items, depots, demands, capacity, must_hold)
             case "no_overlap":
-                return conditions.no_overlap(terms, list(map(Task, items, items[half:])))
+                return schedules.no_overlap(terms, schedules.tasks(items, 2, bool(arguments)))
             case "cumulative":
-                tasks = list(map(Task, items[:third], items[third:]))
-                demands = items[2 * third : -1]
-                return conditions.cumulative(terms, tasks, demands, items[-1], must_hold)
+                tasks = schedules.tasks(items[:-1], 3, bool(arguments))
+                return schedules.cumulative(terms, tasks, items[-1], must_hold)
             case "regular":
                 sources, values, targets, accepting = arguments
                 moves = dict(zip(zip(sources, map(codes.of, values)), targets))

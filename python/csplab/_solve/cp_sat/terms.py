@@ -99,6 +99,9 @@ class Terms:
     def between(self, low: int, high: int) -> Term:
         return self.among(range(low, high + 1))
 
+    def hint(self, index: int, value: int) -> None:
+        self.model.add_hint(self._variables[index], value)
+
     def values(self, term: Term) -> Sequence[int]:
         """All that it can be, and perhaps more."""
         if len(term.weights) != 1:

@@ -64,6 +64,11 @@ class Translation:
         numbers = (value_of(self.terms.linear(term)) for term in self.values)
         return [self._numbers_of(var).index(number) for var, number in enumerate(numbers)]
 
+    def hint(self, var: int, position: int) -> None:
+        term = self.values[var]
+        for index, weight in term.weights.items():
+            self.terms.hint(index, (self._numbers_of(var)[position] - term.constant) // weight)
+
     def constant(self, label: Any) -> Term:
         return fixed(self.codes.of(label))._replace(has_words=self.codes.is_word(label))
 
