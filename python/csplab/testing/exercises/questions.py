@@ -172,7 +172,8 @@ def ac3_draft(request: Request) -> Draft | None:
         *opening,
         f"Queue: {' '.join(map(runs.arc_text, queue))}",
         *rules.of_ac3(conventions, any(arc[1] not in state.domains for arc in queue)),
-        "Stop when the queue or a domain is empty. Write a row for each revision, with - for none:",
+        "Stop when the queue is empty. If a domain is emptied, stop at once and append nothing.",
+        "Write a row for each revision, with - for none:",
         "\n# | arc | removed | added | queue",
         "n | (x, y) | [values] | (z, x) ... | the arcs that then wait",
     ]
