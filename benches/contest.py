@@ -83,7 +83,7 @@ def refutable(name: str, seed: int) -> int:
 def play(group: str, name: str, seed: int, cap: float) -> Match:
     if group == "proofs" and families.is_seeded(name):
         seed = refutable(name, seed)
-    instance, optimizing = families.instance(name, seed), group in ("optima", "unproven")
+    instance, optimizing = families.instance(name, seed), group not in ("puzzles", "proofs")
     title = f"{name} #{seed}" if families.is_seeded(name) else name
     print(f"{title:<24}", end="", flush=True)
     (ours, megabytes), runs = in_child(name, seed, cap), cp_sat_runs(instance, cap, optimizing)
@@ -129,6 +129,9 @@ def run_group(group: str, only: str, seeds: Sequence[int], cap: float) -> list[M
     ]
     if matches and group in TARGETS:
         print_speed(matches, TARGETS[group])
+    elif matches and group == "projects":
+        print_speed(matches, "3x")
+        print(f"  a worse value than CP-SAT's on {sum(m.behind > 0 for m in matches)} (target: 0)")
     elif matches:
         print_quality(matches)
     return matches

@@ -182,6 +182,9 @@ if __name__ == "__main__":
         if name in suites:
             suites[name](arguments)
             continue
+        if name == "projects" and not (models.DATA / name).is_dir():
+            print("skipped: set CSPLAB_DATA to the folder that has those files in projects/")
+            continue
         played[name] = contest.run_group(name, arguments.only, arguments.seeds, arguments.cap)
         if name in contest.TARGETS and contest.TARGETS.keys() <= played.keys():
             print(f"\n== {', '.join(contest.TARGETS)} together")

@@ -7,12 +7,19 @@ from random import Random
 
 from .family import Family
 from .optima import OPTIMA
+from .projects import PROJECTS
 from .proofs import PROOFS
 from .puzzles import PUZZLES
 from .unproven import UNPROVEN
 
 #: Each name has a class and its sizes.
-GROUPS = {"puzzles": PUZZLES, "proofs": PROOFS, "optima": OPTIMA, "unproven": UNPROVEN}
+GROUPS = {
+    "puzzles": PUZZLES,
+    "proofs": PROOFS,
+    "optima": OPTIMA,
+    "unproven": UNPROVEN,
+    "projects": PROJECTS,
+}
 FAMILIES = {name: entry for group in GROUPS.values() for name, entry in group.items()}
 
 
