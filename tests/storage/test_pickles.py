@@ -197,3 +197,16 @@ def test_a_stored_pickle_of_every_other_type_loads():
     assert [row["assignments"] for row in stored[-1]] == [row["assignments"] for row in fresh[-1]]
     assert "forward + MRV" in str(stored[-1])
     assert "forward + MRV" in stored[-1].to_svg()
+
+
+def test_stored_sums_tables_and_all_differents_print_and_trace_as_they_did():
+    stored = load_stored("spellings-v2.pickle")
+    assert len(stored) == 40
+    for problem, texts in stored:
+        runs = (
+            problem.ac3(),
+            problem.ac3(whole=True),
+            problem.trace(),
+            problem.trace(inference="gac"),
+        )
+        assert list(map(str, [problem, *runs])) == texts

@@ -7,10 +7,10 @@ from csplab import _core
 from csplab._base import limits
 from csplab._model.constraints.declared import Declared
 from csplab._model.constraints.predicates import AppliedCall, Call
+from csplab._model.expressions.programs import Step
 from csplab._model.variables import Variables
 
 _CORE_RELATIONS = {"==": 0, "!=": 1}
-_AT_MOST = 2
 #: Operators that the core knows by another name, and whether it takes their items the other way.
 _CORE_OPERATORS = {">": ("<", -1), ">=": ("<=", -1), "xor": ("!=", 1), "implies": ("<=", 1)}
 _UNCHANGED = frozenset(["variable", "sum", "==", "!=", "<", "<=", "not", "and", "or", "product"])
@@ -48,17 +48,26 @@ def compile_model(
 
     calls: list[Call] = []
     for declared in constraints:
-        if declared.kind == "expression":
-            builder.post_condition(scope(declared), _nodes(variables, declared, calls))
-        else:
+        if declared.kind != "expression":
             arguments = _arguments(variables, declared, calls)
             builder.post(declared.kind, scope(declared), arguments, declared.quiet)
+        elif is_one_rule(declared):
+            kind, _, arguments, _ = _node(variables, declared.arguments[0][-1], calls)
+            builder.post(kind, scope(declared), arguments, False)
+        else:
+            builder.post_condition(scope(declared), _nodes(variables, declared, calls))
         if check_time:
             check_time()
     goal, progress = None, check_time and (lambda *_: check_time())
     if objective is not None:
         goal = builder.objective(scope(objective), _nodes(variables, objective, calls), progress)
     return Compiled(builder.build(calls), calls, goal)
+
+
+def is_one_rule(declared: Declared) -> bool:
+    """Whether an expression is plainly one rule on its variables, and so needs no flattening."""
+    kind, items, _, _ = declared.arguments[0][-1]
+    return kind in ("all_different", "table") and type(items) is range
 
 
 def _numbers(variables: Variables, values: Sequence[Any]) -> Sequence[int]:
@@ -70,24 +79,25 @@ def _numbers(variables: Variables, values: Sequence[Any]) -> Sequence[int]:
 
 
 def _nodes(variables: Variables, declared: Declared, calls: list[Call]) -> list[Any]:
-    nodes = list(declared.arguments[0])
-    for place, (kind, items, arguments, _) in enumerate(nodes):
-        if kind in _UNCHANGED:
-            continue
-        if kind == "constant":
-            arguments = [[variables.numbering.number(arguments[0][0])]]
-        elif kind in _CORE_OPERATORS:
-            kind, direction = _CORE_OPERATORS[kind]
-            items = items[::direction]
-        elif kind == "call":
-            calls.append(AppliedCall(variables, *arguments))
-            arguments = [[len(calls) - 1], [limits.CALL_RESULT]]
-        elif kind == "all_different":  # In a stored pickle, an empty list follows the offsets.
-            arguments = arguments[:1]
-        else:
-            arguments = [_numbers(variables, values) for values in arguments]
-        nodes[place] = kind, items, arguments, None
-    return nodes
+    steps = declared.arguments[0]
+    return [step if step[0] in _UNCHANGED else _node(variables, step, calls) for step in steps]
+
+
+def _node(variables: Variables, step: Step, calls: list[Call]) -> Step:
+    kind, items, arguments, _ = step
+    if kind == "constant":
+        arguments = [[variables.numbering.number(arguments[0][0])]]
+    elif kind in _CORE_OPERATORS:
+        kind, direction = _CORE_OPERATORS[kind]
+        items = items[::direction]
+    elif kind == "call":
+        calls.append(AppliedCall(variables, *arguments))
+        arguments = [[len(calls) - 1], [limits.CALL_RESULT]]
+    elif kind == "all_different":  # In a stored pickle, an empty list follows the offsets.
+        arguments = arguments[:1]
+    else:
+        arguments = [_numbers(variables, values) for values in arguments]
+    return kind, items, arguments, None
 
 
 def _arguments(variables: Variables, declared: Declared, calls: list[Call]) -> Sequence[Any]:
@@ -95,22 +105,12 @@ def _arguments(variables: Variables, declared: Declared, calls: list[Call]) -> S
     if kind == "all_different":
         return [arguments[0] or [0] * len(declared.scope)]
     if kind == "linear":
-        return _linear(*arguments)
-    if kind == "table":
-        return [_numbers(variables, arguments[0]), [0]]
+        weights, relation, constant, *by_place = arguments
+        constant = min(constant, limits.NUMBER)  # No sum reaches that.
+        return [weights, [_CORE_RELATIONS[relation]], [constant], [len(by_place)]]
     if kind == "answers":
         return arguments[:1]
     if kind == "predicate":
         calls.append(Call(variables, declared))
         return [[len(calls) - 1]]
     return arguments
-
-
-def _linear(weights: Sequence[int], relation: str, constant: int, *by_place: Any) -> list[Any]:
-    if relation[0] == ">":
-        weights, constant = [-weight for weight in weights], -constant
-    if relation in ("<", ">"):
-        constant -= 1
-    # No sum reaches the limit, so a constant past it means the same as the limit.
-    constant = max(-limits.NUMBER, min(constant, limits.NUMBER))
-    return [weights, [_CORE_RELATIONS.get(relation, _AT_MOST)], [constant], [len(by_place)]]

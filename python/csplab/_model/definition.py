@@ -9,7 +9,7 @@ from csplab import _core
 from csplab._base import limits
 from csplab._base.errors import ModelError
 from csplab._base.options import Options
-from csplab._model.compiler import Compiled, compile_model
+from csplab._model.compiler import Compiled, compile_model, is_one_rule
 from csplab._model.constraints.declared import Declared
 from csplab._model.naming import Naming
 from csplab._model.preferences import Soft
@@ -23,16 +23,15 @@ Givens = list[tuple[int, int]]
 
 def size_of(declared: Declared) -> int:
     """The places that it takes: its variables, steps and table cells."""
-    size = len(declared.scope)
-    if declared.kind == "table":
-        size += len(declared.arguments[0])
-    elif declared.kind == "expression":
-        size += len(declared.arguments[0])
-        for kind, _, arguments, _ in declared.arguments[0]:
-            if kind == "table":
-                size += len(arguments[0]) - 1
-            elif kind == "lookup":  # These may be 100,000 for each of many small functions.
-                size += len(arguments[0]) // 8 - 1
+    if declared.kind != "expression":
+        return len(declared.scope)
+    steps = declared.arguments[0]
+    size = len(steps) - 1  # The variables are among them.
+    for kind, _, arguments, _ in steps[len(declared.scope) :] if is_one_rule(declared) else steps:
+        if kind == "table":
+            size += len(arguments[0])
+        elif kind == "lookup":  # These may be 100,000 for each of many small functions.
+            size += len(arguments[0]) // 8 - 1
     return size
 
 

@@ -14,8 +14,8 @@ from csplab._base.options import Options, ValueOrder, VariableOrder
 from csplab._core import Assignment, Domains
 from csplab._model import inputs, preferences
 from csplab._model.arrays import Array, axes_of
-from csplab._model.constraints import declared as declare
-from csplab._model.constraints.declared import Declared
+from csplab._model.constraints import by_names
+from csplab._model.constraints.declared import Declared, constraint_name
 from csplab._model.constraints.predicates import from_predicate
 from csplab._model.definition import Definition
 from csplab._model.expressions.conditions import conditions, declared_conditions
@@ -203,7 +203,7 @@ class Problem(Searchable):
         >>> [wish.name for wish in p.minimize(p.penalty).broken]
         ["Ann's wish"]
         """
-        weight, name = preferences.checked_weight(weight), declare.constraint_name(name)
+        weight, name = preferences.checked_weight(weight), constraint_name(name)
         softs: list[Soft] = []
         for each in conditions([condition]):
             declared(self._draft.variables, each)
@@ -276,7 +276,7 @@ class Problem(Searchable):
         >>> problem.count()
         6
         """
-        self._add(declare.all_different(self._draft.variables, variables, offsets, name))
+        self._add(by_names.all_different(self._draft.variables, variables, offsets, name))
 
     def add_linear(
         self,
@@ -298,7 +298,7 @@ class Problem(Searchable):
         >>> problem.solve()
         {'hens': 5, 'cows': 2}
         """
-        self._add(declare.linear(self._draft.variables, coefficients, relation, constant, name))
+        self._add(by_names.linear(self._draft.variables, coefficients, relation, constant, name))
 
     def add_table(
         self,
@@ -317,7 +317,7 @@ class Problem(Searchable):
         >>> problem.count()
         1
         """
-        self._add(declare.table(self._draft.variables, variables, rows, name))
+        self._add(by_names.table(self._draft.variables, variables, rows, name))
 
     @property
     def variables(self) -> list[Any]:

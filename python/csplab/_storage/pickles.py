@@ -11,6 +11,7 @@ from typing import Any
 
 from csplab._base.errors import FormatError
 from csplab._core import RULES, Assignment, Domains, Moment, Step, Stepper, View
+from csplab._model.constraints import by_names
 from csplab._model.constraints.declared import Declared
 from csplab._model.definition import Definition
 from csplab._model.expressions.programs import OPERATORS
@@ -19,7 +20,7 @@ from csplab._model.variables import Variables
 from csplab._results import states
 
 FORMAT = 3
-KINDS = ("all_different", "linear", "table", "answers", "predicate", "expression")
+KINDS = ("answers", "predicate", "expression")
 _STEP_KINDS = frozenset([*RULES, *OPERATORS])
 Recipe = dict[str, Any]
 Reduced = tuple[Callable[..., Any], tuple[Any, ...]]
@@ -73,11 +74,23 @@ def _from_format_1(old: Recipe) -> Recipe:
     return old | {"format": 2, "dropped": [], "lineage": os.urandom(8), "constraints": constraints}
 
 
+def _from_format_2(old: Recipe) -> Recipe:
+    steps_of: dict[str, Callable[..., Any]] = {
+        "all_different": by_names.all_different_steps,
+        "linear": by_names.linear_steps,
+        "table": by_names.table_steps,
+    }
+    constraints = [
+        ("expression", scope, (steps_of[kind](len(scope), *arguments),), name)
+        if kind in steps_of
+        else (kind, scope, arguments, name)
+        for kind, scope, arguments, name in old["constraints"]
+    ]
+    return old | {"format": 3, "constraints": constraints, "preferences": []}
+
+
 #: Each takes a recipe of that format to the next.
-_MIGRATIONS: dict[int, Callable[[Recipe], Recipe]] = {
-    1: _from_format_1,
-    2: lambda old: old | {"format": 3, "preferences": []},
-}
+_MIGRATIONS = {1: _from_format_1, 2: _from_format_2}
 
 
 def follow(recipe: Recipe, problem: Any) -> Any:

@@ -26,23 +26,33 @@ def text_of(variables: Variables, declared: Declared) -> str:
     """What a constraint says, as far as that can be written."""
     kind, scope, arguments = declared.kind, declared.scope, declared.arguments
     if kind == "expression":
-        return spelled_expression(arguments[0], variables.names_at(scope))
+        steps = arguments[0]
+        match steps[-1][3]:
+            case "add_all_different", has_offsets:
+                return _all_different(variables, scope, has_offsets)
+            case "add_linear", constant:
+                return f"{_sum(variables, scope, steps[-3][2][0])} {steps[-1][0]} {brief(constant)}"
+            case ("add_table",):
+                return f"the table on {spelled(variables, scope)}"
+        return spelled_expression(steps, variables.names_at(scope))
     if kind == "all_different":
-        offsets = ", with offsets" if arguments[0] else ""
-        return f"all-different({spelled(variables, scope)}{offsets})"
-    if kind == "linear":
-        return f"{_sum(variables, scope, arguments[0])} {arguments[1]} {brief(arguments[2])}"
+        return _all_different(variables, scope, bool(arguments[0]))
     if kind in ("answers", "predicate"):
         return f"{arguments[1]} on {spelled(variables, scope)}"
     return f"the {kind} on {spelled(variables, scope)}"
 
 
+def _all_different(variables: Variables, scope: Sequence[int], has_offsets: bool) -> str:
+    return f"all-different({spelled(variables, scope)}{', with offsets' if has_offsets else ''})"
+
+
 def name_of(variables: Variables, declared: Declared) -> str:
     if declared.name is not None:
         return declared.name
-    if declared.kind == "all_different" and len(declared.scope) == 2 and not declared.arguments[0]:
-        return "{} != {}".format(*variables.names_at(declared.scope))
-    return text_of(variables, declared)
+    text, scope = text_of(variables, declared), declared.scope
+    if len(scope) == 2 and text == _all_different(variables, scope, False):
+        return "{} != {}".format(*variables.names_at(scope))
+    return text
 
 
 def mention(variables: Variables, declared: Declared) -> str:

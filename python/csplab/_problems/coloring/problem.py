@@ -7,6 +7,7 @@ from typing import Any
 from csplab._base.arguments import brief, integer, plain
 from csplab._base.errors import ModelError, warn
 from csplab._model import inputs
+from csplab._model.constraints.by_names import table_steps
 from csplab._model.constraints.declared import Declared
 from csplab._model.definition import Definition
 from csplab._problems.coloring import dimacs
@@ -68,7 +69,8 @@ class GraphColoring(Problem):
         for vertex, positions_allowed in (allowed or {}).items():
             cells = [palette[at] for at in positions_allowed if at < len(palette)]
             name, reason = f"the colors for {vertex}", "that is not among the colors listed for it"
-            draft.add(Declared("table", [draft.variables.index(vertex)], (cells,), name, reason))
+            scope = [draft.variables.index(vertex)]
+            draft.add(Declared("expression", scope, (table_steps(1, cells),), name, reason))
         kept = [(vertices[a], vertices[b]) for a, b in style.edges]
         draft.mark_ready_made(
             vertices=vertices, edges=kept, colors=palette, allowed=allowed, positions=positions

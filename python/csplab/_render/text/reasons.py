@@ -61,10 +61,14 @@ def _cannot_take(problem: Definition, var: int, value: int, reason: str) -> str:
     return f"{variable_name(problem, var)} cannot take {value_name(problem, var, value)}: {reason}"
 
 
+def _is_all_different(constraint: Declared) -> bool:
+    return constraint.kind == "expression" and constraint.arguments[0][-1][0] == "all_different"
+
+
 def _no_partner(problem: Definition, var: int, other: int) -> str:
     shared = map(problem.constraints.__getitem__, problem.model().constraints_on([var, other]))
     own = [each for each in shared if each.reason is None]
-    arcs = [each for each in own if len(each.scope) == 2 or each.kind == "all_different"] or own
+    arcs = [each for each in own if len(each.scope) == 2 or _is_all_different(each)] or own
     named = " and ".join(mention(problem.variables, each) for each in arcs[:3])
     return f"it would leave {variable_name(problem, other)} with no value" + (
         named and f", by {named}"

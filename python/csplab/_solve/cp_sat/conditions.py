@@ -42,8 +42,9 @@ def decomposed(
     return operands[len(items)], True
 
 
-def all_different(terms: Terms, items: Sequence[Term]) -> Term:
-    terms.model.add_all_different(terms.affine(items))
+def all_different(terms: Terms, items: Sequence[Term], offsets: Sequence[int]) -> Term:
+    shifted = (total([(item, 1)], offset) for item, offset in zip(items, offsets))
+    terms.model.add_all_different(terms.affine(shifted))
     return TRUE
 
 

@@ -177,7 +177,7 @@ class Program:
             case "all_different" | "no_overlap" if not must_hold:
                 return conditions.decomposed(terms, kind, items, arguments[:1])[0]
             case "all_different":
-                return conditions.all_different(terms, items)
+                return conditions.all_different(terms, items, arguments[0])
             case "table":
                 rows = rows_of(list(map(codes.of, arguments[0])), len(items))
                 return conditions.in_table(terms, items, rows, required)

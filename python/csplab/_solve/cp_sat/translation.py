@@ -13,7 +13,7 @@ from csplab._model.definition import Definition, Givens
 from csplab._model.labels import Labels
 from csplab._solve.cp_sat import arithmetic, conditions
 from csplab._solve.cp_sat.codes import Codes
-from csplab._solve.cp_sat.steps import RELATIONS, Program, rows_of
+from csplab._solve.cp_sat.steps import RELATIONS, Program
 from csplab._solve.cp_sat.terms import FALSE, MAX_VALUE, Term, Terms, fixed, minus, points, total
 
 #: CP-SAT cannot call Python, so it gets a function's answer for every tuple, up to this many.
@@ -81,9 +81,7 @@ class Translation:
                 terms.require(terms.any([program.truth(), program.raises]))
             case "all_different":
                 self.codes.note_compared(items)
-                if arguments[0]:
-                    items = [total([(item, 1)], shift) for item, shift in zip(items, arguments[0])]
-                conditions.all_different(terms, items)
+                conditions.all_different(terms, items, arguments[0] or [0] * len(items))
             case "linear":
                 weights, relation, constant, *by_place = arguments
                 if by_place:
@@ -94,9 +92,6 @@ class Translation:
             case "apart":
                 gaps = points(sign * distance for distance in arguments[0] for sign in (1, -1))
                 terms.require_equal(terms.within(minus(*items), gaps), FALSE)
-            case "table":
-                rows = rows_of(list(map(self.codes.of, arguments[0])), len(items))
-                terms.require(conditions.in_table(terms, items, rows, True))
             case "answers":
                 self._allow(declared.scope, arguments[0])
             case "predicate":
