@@ -22,6 +22,8 @@ pub mod local;
 
 pub mod enumerate;
 
+pub mod heuristics;
+
 pub mod learn;
 
 pub mod count;

@@ -30,6 +30,13 @@ pub enum Halt {
     UnknownRule,
 }
 
+impl Halt {
+    /// Whether another method might still manage the model.
+    pub fn is_about_size(self) -> bool {
+        matches!(self, Self::TooLarge | Self::Creeping | Self::Beyond32Bits)
+    }
+}
+
 pub type Result<T> = std::result::Result<T, Halt>;
 
 /// What to do when a predicate cannot answer for a tuple, as `x % y` cannot for `y = 0`.

@@ -10,9 +10,9 @@ use crate::domain::{Lit, Number, Propagated, Scope, Value, View};
 arguments! {
     pub struct BinPacking {
         /// They differ.
-        bins: Vec<i64>,
+        pub bins: Vec<i64>,
         /// None is negative.
-        sizes: Vec<i64>,
+        pub sizes: Vec<i64>,
     }
 }
 

@@ -3,7 +3,7 @@
 //! The scope is a flag, the inputs, and the result. If the flag is 0, some input is a mere filler,
 //! so the function is not called.
 
-use super::{Kind, Rule, arguments};
+use super::{Kind, Rule, Strength, arguments};
 use crate::base::work::{Result, Work};
 use crate::domain::{Context, Propagated, Scope, Store, Value, Values};
 
@@ -34,6 +34,10 @@ impl Rule for Call {
         let last = tuple.len() - 1;
         let result = self.result(scope, &tuple[..last], work)?;
         Ok(result.is_none_or(|result| result == scope.number(tuple, last)))
+    }
+
+    fn strength(&self) -> Strength {
+        Strength::Partial
     }
 
     fn propagate(&self, context: &mut Context<impl Store>) -> Propagated {

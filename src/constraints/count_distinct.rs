@@ -25,7 +25,16 @@ impl Function for CountDistinct {
     }
 
     fn apply(&self, scope: Scope, inputs: &[Value]) -> i64 {
-        scope.numbers(inputs).collect::<FxHashSet<_>>().len() as i64
+        // Most are small, and local search asks this at every move.
+        let mut small = 0_u128;
+        let mut others = FxHashSet::default();
+        for number in scope.numbers(inputs) {
+            match number {
+                0..128 => small |= 1 << number,
+                _ => drop(others.insert(number)),
+            }
+        }
+        i64::from(small.count_ones()) + others.len() as i64
     }
 
     fn narrow(&self, context: &mut Context<impl Store>) -> Propagated {

@@ -24,16 +24,15 @@ impl NoOverlap {
         (self.is_optional == Some(true)).then(|| 2 * self.count(arity) + task)
     }
 
+    /// The positions of each task's start, duration, demand and presence.
+    pub fn places(&self, arity: usize) -> impl Iterator<Item = [Option<usize>; 4]> {
+        let count = self.count(arity);
+        (0..count).map(move |at| [Some(at), Some(count + at), None, self.presence(at, arity)])
+    }
+
     /// `numbers` are those of the scope.
     pub fn tasks(&self, numbers: &[Number]) -> Vec<Task> {
-        let arity = numbers.len();
-        let task = |at| Task {
-            start: numbers[at],
-            duration: numbers[self.count(arity) + at],
-            demand: Number::constant(1),
-            is_present: self.presence(at, arity).map_or(Lit::TRUE, |it| numbers[it].at_least(1)),
-        };
-        (0..self.count(arity)).map(task).collect()
+        self.places(numbers.len()).map(|places| Task::at(places, numbers)).collect()
     }
 }
 

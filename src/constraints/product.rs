@@ -9,8 +9,8 @@ use crate::domain::{Context, Propagated, Scope, Store, Value, Values};
 pub struct Product;
 
 /// Each end of one interval with each end of another.
-pub fn corners(a: (i64, i64), b: (i64, i64)) -> [(i64, i64); 4] {
-    [(a.0, b.0), (a.0, b.1), (a.1, b.0), (a.1, b.1)]
+pub fn corners((a_low, a_high): (i64, i64), (b_low, b_high): (i64, i64)) -> [(i64, i64); 4] {
+    [(a_low, b_low), (a_low, b_high), (a_high, b_low), (a_high, b_high)]
 }
 
 fn bounds(a: (i64, i64), b: (i64, i64)) -> (i64, i64) {
@@ -43,8 +43,8 @@ impl Function for Product {
                 context.remove(factor, 0)?;
                 context.keep_between(factor, -most, most)?;
             }
-            let divisor = context.bounds(other);
-            if divisor.0 > 0 || divisor.1 < 0 {
+            let divisor @ (least, most) = context.bounds(other);
+            if least > 0 || most < 0 {
                 let corners = corners(product, divisor);
                 let (low, _) = hull(corners.map(|(n, by)| (-floor_divide(-n, by)).into()));
                 let (_, high) = hull(corners.map(|(n, by)| floor_divide(n, by).into()));

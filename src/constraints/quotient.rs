@@ -15,8 +15,8 @@ pub fn floor_divide(dividend: i64, divisor: i64) -> i64 {
     }
 }
 
-fn bounds((low, high): (i64, i64), divisor: (i64, i64)) -> (i64, i64) {
-    let extreme = [divisor.0, divisor.1, -1, 0, 1].map(|by| by.clamp(divisor.0, divisor.1));
+fn bounds((low, high): (i64, i64), (least, most): (i64, i64)) -> (i64, i64) {
+    let extreme = [least, most, -1, 0, 1].map(|by| by.clamp(least, most));
     hull(extreme.into_iter().flat_map(|by| [low, high].map(|n| floor_divide(n, by).into())))
 }
 
@@ -37,10 +37,10 @@ impl Function for Quotient {
     }
 
     fn narrow(&self, context: &mut Context<impl Store>) -> Propagated {
-        let divisor = context.bounds(1);
+        let divisor @ (least, most) = context.bounds(1);
         let (low, high) = bounds(context.bounds(0), divisor);
         context.keep_between(2, low, high)?;
-        if divisor.0 <= 0 && 0 <= divisor.1 {
+        if least <= 0 && 0 <= most {
             return Ok(());
         }
         let dividends =

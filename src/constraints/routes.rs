@@ -10,10 +10,10 @@ arguments! {
     #[derive(Clone)]
     pub struct Routes {
         /// At least 1. They are the first places.
-        depots: usize,
+        pub depots: usize,
         /// For each place, and 0 for a depot. None is negative.
-        demands: Vec<i64>,
-        capacity: i64,
+        pub demands: Vec<i64>,
+        pub capacity: i64,
     }
 }
 

@@ -24,16 +24,20 @@ const FEW_PROBES: f64 = 6.0;
 const PARTS: usize = 1 << 10;
 /// A domain with more values than this is not split into a subtree for each.
 const MAX_SPLIT: usize = 1 << 21;
-/// Merging may take one part in this many of the work that search is expected to need.
+/// Merging, and learning, may each take one part in this many of the work that search is expected to need.
 const MERGE_SHARE: f64 = 16.0;
+
+/// Counts a connected model that has few solutions, or gives up.
+pub type Sparse<'a> = &'a dyn Fn(&Model, &[(Var, Value)], &mut Work) -> Result<Option<usize>>;
 
 pub fn count(
     model: Arc<Model>,
     givens: &[(Var, Value)],
     threads: usize,
+    sparse: Sparse,
     work: &mut Work,
 ) -> Result<BigUint> {
-    count_after_probe(model, givens, threads, PROBE, work)
+    count_after_probe(model, givens, threads, PROBE, sparse, work)
 }
 
 fn count_after_probe(
@@ -41,6 +45,7 @@ fn count_after_probe(
     givens: &[(Var, Value)],
     threads: usize,
     probe: u64,
+    sparse: Sparse,
     work: &mut Work,
 ) -> Result<BigUint> {
     // A predicate's error counts only within a whole solution, which one component cannot know.
@@ -52,8 +57,12 @@ fn count_after_probe(
         let threads = if model.has_predicates() { 1 } else { threads };
         let network = Arc::new(Network::new(&model, work)?);
         let count = match network.is_small() {
-            true => count_connected::<Copying>(&model, network, &givens, threads, probe, work)?,
-            false => count_connected::<Trailing>(&model, network, &givens, threads, probe, work)?,
+            true => {
+                count_connected::<Copying>(&model, network, &givens, threads, probe, sparse, work)?
+            }
+            false => {
+                count_connected::<Trailing>(&model, network, &givens, threads, probe, sparse, work)?
+            }
         };
         if count == BigUint::ZERO {
             return Ok(count);
@@ -79,6 +88,7 @@ fn count_connected<S: SearchStore>(
     givens: &[(Var, Value)],
     threads: usize,
     probe: u64,
+    sparse: Sparse,
     work: &mut Work,
 ) -> Result<BigUint> {
     let Some(root) = Enumerator::<S>::new(network, givens, work)? else {
@@ -95,6 +105,12 @@ fn count_connected<S: SearchStore>(
         probes += 1.0;
     }
     let budget = (probes * probe as f64 / search.fraction_done() / MERGE_SHARE) as u64;
+    // Where search has met only dead ends, learning from them may list all solutions sooner.
+    if tally.by_named.is_empty()
+        && let Some(Some(count)) = work.within(budget, |work| sparse(model, givens, work))?
+    {
+        return Ok(count.into());
+    }
     let merged = work
         .within(budget, |work| merge::count(model, root.store(), !tally.by_named.is_empty(), work));
     match merged.map(Option::flatten) {

@@ -49,7 +49,7 @@ proptest! {
         let mut lister = enumerate::lister(&model, &[], None, work).unwrap();
         prop_assert_eq!(&list_in_fits(&mut *lister, work), &expected);
         for (probe, threads) in [(u64::MAX, 1), (0, 1), (0, 2), (40, 1)] {
-            prop_assert_eq!(&count_after_probe(model.clone(), &[], threads, probe, work).unwrap(), &total);
+            prop_assert_eq!(&count_after_probe(model.clone(), &[], threads, probe, &|_, _, _| Ok(None), work).unwrap(), &total);
         }
 
         let network = Arc::new(Network::new(&model, work).unwrap());

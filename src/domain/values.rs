@@ -122,6 +122,14 @@ impl Values {
         }
     }
 
+    /// The value that has a number or, if that is beyond them all, the nearest.
+    pub fn nearest(&self, number: i64) -> Option<Value> {
+        self.find(number).or_else(|| {
+            let (low, high) = self.bounds();
+            self.find(number.clamp(low, high))
+        })
+    }
+
     /// The values of a monotone domain whose numbers are in `low..=high`.
     #[inline]
     pub fn between(&self, low: i64, high: i64) -> Range<Value> {

@@ -1,6 +1,6 @@
 //! The values that decisions try first.
 
-use super::engine::{Lit, Trail, View};
+use super::engine::{Lit, Number, Trail, View};
 
 #[derive(Default)]
 pub struct Phases {
@@ -28,6 +28,20 @@ impl Phases {
 
     pub fn keep_as_best(&mut self, trail: &Trail) {
         self.best = (0..trail.variables()).map(|var| trail.low(View::of(var))).collect();
+    }
+
+    /// How many variables the best solution has.
+    pub fn variables(&self) -> usize {
+        self.best.len()
+    }
+
+    /// In the best solution.
+    pub fn number(&self, Number { view, offset }: Number) -> i64 {
+        self.best[view.var()] * view.sign() + offset
+    }
+
+    pub fn holds(&self, lit: Lit) -> bool {
+        self.number(lit.view.into()) >= lit.bound
     }
 
     pub fn note_conflict(&mut self, trail: &Trail) {

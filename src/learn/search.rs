@@ -4,7 +4,7 @@ use super::analysis::Analysis;
 use super::branching::Branching;
 use super::encode::{Encoding, ROOM, Variable, encode};
 use super::engine::{Engine, Lit, MAX_LEARNED, Number, Reason, View};
-use super::neighborhoods::Neighborhoods;
+use super::neighborhoods::{Best, Neighborhoods};
 use super::phases::Phases;
 use super::relax::{Relaxation, Rows};
 use super::turns::{Mode, Turns};
@@ -41,7 +41,10 @@ pub struct Learner {
     phases: Phases,
     neighborhoods: Neighborhoods,
     turns: Turns,
+    has_tasks: bool,
     best: Vec<Value>,
+    /// The value to beat.
+    target: Option<i64>,
     conflicts: u64,
     runs: u64,
     reductions: u64,
@@ -73,7 +76,7 @@ impl Learner {
         let Some(encoding) = encode(&model, givens, objective, ROOM, work)? else {
             return Ok(None);
         };
-        let Encoding { engine, variables, rows, mut followers, objective } = encoding;
+        let Encoding { engine, variables, rows, mut followers, objective, schedule } = encoding;
         let trail = &engine.trail;
         let cheap_ends = objective.map_or(Vec::new(), |it| rows.cheap_ends(it.view, trail));
         let mut order = cheap_ends.clone();
@@ -89,6 +92,8 @@ impl Learner {
             branching: Branching::new(trail, &order, &followers),
             phases: Phases::new(&cheap_ends, trail),
             turns: objective.map_or(Turns::to_satisfy(rows.size()), |_| Turns::to_optimize()),
+            has_tasks: !schedule.tasks.is_empty(),
+            target: None,
             model,
             engine,
             variables,
@@ -96,7 +101,7 @@ impl Learner {
             rows: Some(rows),
             relaxation: None,
             analysis: Analysis::default(),
-            neighborhoods: Neighborhoods::new(seed),
+            neighborhoods: Neighborhoods::new(schedule, seed),
             best: Vec::new(),
             conflicts: 0,
             runs: 1,
@@ -123,13 +128,52 @@ impl Learner {
 
     /// From now on, only solutions that are better than this one count.
     pub fn beat(&mut self, solution: &[Value], value: i64, work: &mut Work) -> Result<()> {
+        let is_first = self.target.replace(value).is_none();
         if self.best != solution {
             self.best = solution.to_vec();
             self.visit_best(work)?;
         }
         self.backtrack(0);
         self.objective.into_iter().for_each(|it| self.engine.require(it.at_most(value - 1)));
+        if is_first && self.has_tasks {
+            self.shave_objective(work)?;
+        }
         self.begin_run(work)
+    }
+
+    /// Raises the bound as far as propagation alone refutes, which is how a machine's load or a
+    /// resource's energy comes to bound the end of a schedule.
+    fn shave_objective(&mut self, work: &mut Work) -> Result<()> {
+        let Some(objective) = self.objective else { return Ok(()) };
+        let mut high = self.engine.trail.max(objective);
+        loop {
+            self.engine.is_refuted |= !Stop::survived(self.engine.propagate(work))?;
+            let low = self.engine.trail.min(objective);
+            if self.engine.is_refuted || low >= high {
+                return Ok(());
+            }
+            let middle = low + (high - low) / 2;
+            self.engine.trail.open_level();
+            let is_set = self.engine.trail.set(objective.at_most(middle), Reason::Decision).is_ok();
+            let may_hold = is_set && Stop::survived(self.engine.propagate(work))?;
+            self.backtrack(0);
+            match may_hold {
+                true => high = middle,
+                false => self.engine.require(objective.at_least(middle + 1)),
+            }
+        }
+    }
+
+    /// From now on, no solution has these values for these variables.
+    pub fn forbid(&mut self, vars: &[Var], values: &[Value], work: &mut Work) -> Result<()> {
+        self.backtrack(0);
+        let fixing = |(&var, &value): (&Var, &Value)| {
+            self.variables[var].fixing(self.model.number(var, value))
+        };
+        let mut clause = vars.iter().zip(values).flat_map(fixing).map(|lit| !lit).collect();
+        self.engine.add_clause(&mut clause);
+        work.spend(64 + 16 * vars.len())?;
+        self.engine.make_room()
     }
 
     /// The literals that give each declared variable its value in the best solution.
@@ -256,9 +300,10 @@ impl Learner {
 
     fn begin_run(&mut self, work: &mut Work) -> Result<()> {
         if self.turns.mode == Mode::Neighborhood {
-            self.neighborhoods.begin(&self.model, &self.fixing_best());
+            let best =
+                Best { values: &self.best, fixing: &self.fixing_best(), phases: &self.phases };
             self.next_restart = self.conflicts + NEAR_RUN;
-            return work.spend(32 * self.best.len());
+            return self.neighborhoods.begin(&self.model, best, work);
         }
         self.runs += 1;
         self.next_restart = self.conflicts + RUN * luby(self.runs);

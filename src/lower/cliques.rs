@@ -38,7 +38,7 @@ pub fn find(model: &Model, differences: &[&Constraint], work: &mut Work) -> Resu
     Ok(cliques)
 }
 
-fn grow(seed: Var, neighbors: &[Vec<Var>], work: &mut Work) -> Result<Vec<Var>> {
+pub fn grow(seed: Var, neighbors: &[Vec<Var>], work: &mut Work) -> Result<Vec<Var>> {
     let mut clique = vec![seed];
     let mut candidates = neighbors[seed].clone();
     while let Some(&next) = candidates.iter().min_by_key(|&&var| Reverse(neighbors[var].len())) {

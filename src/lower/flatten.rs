@@ -5,6 +5,7 @@
 //! A division or an index has a *guard*, which its nearest enclosing condition also requires.
 
 use super::parts::{Parts, Sum, Test, View};
+use super::simplify::simplify;
 use crate::base::work::{Result, Work};
 use crate::constraints::{Constraint, Formula, Lists, Relation};
 use crate::domain::Scope;
@@ -33,7 +34,8 @@ enum Role {
 }
 
 /// A condition as one constraint: its own rule if that is all that it is, else a formula.
-pub fn condition(nodes: &[Node], scope: Scope, work: &mut Work) -> Result<Constraint> {
+pub fn condition(nodes: &mut [Node], scope: Scope, work: &mut Work) -> Result<Constraint> {
+    simplify(nodes);
     let formula = Flattener::run(nodes, Role::Posted(true), scope, work)?;
     if let [part] = &formula.parts[..] {
         let own = &part.constraint.scope;
@@ -139,6 +141,11 @@ impl<'a> Flattener<'a> {
                 if kind == "product" && views.iter().all(|&view| self.parts.is_truth_value(view)) {
                     self.guards[index] = self.parts.all(guards, work)?;
                     return self.parts.all(views, work);
+                }
+                let square = (kind == "product").then(|| self.parts.square(&views, work));
+                if let Some(square) = square.transpose()?.flatten() {
+                    self.guards[index] = self.parts.all(guards, work)?;
+                    return Ok(square);
                 }
                 if kind == "call" {
                     views.insert(0, self.parts.all(guards.clone(), work)?);

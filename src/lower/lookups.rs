@@ -63,7 +63,11 @@ fn results_of(
         };
         values.push(value);
     }
-    let is_nonlinear = is_nonlinear(&part.rule) || items.iter().any(|item| item.is_nonlinear);
+    // A yes or no times an amount has linear rows, which bound it better than a table's.
+    let is_switched =
+        matches!(part.rule, AnyRule::Product(_)) && part.scope[..2].iter().any(|&it| size(it) == 2);
+    let is_nonlinear =
+        is_nonlinear(&part.rule) && !is_switched || items.iter().any(|item| item.is_nonlinear);
     Ok(Some(Results { inputs, values, is_nonlinear }))
 }
 

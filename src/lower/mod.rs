@@ -1,5 +1,5 @@
 //! Flattens expressions, and rewrites a model for the default method. Its solutions stay the same,
-//! one for one.
+//! one for one, except where a symmetry is broken.
 
 mod cliques;
 pub mod flatten;
@@ -10,11 +10,14 @@ mod lookups;
 mod packings;
 mod parts;
 mod precedences;
+mod simplify;
+mod symmetry;
 
 pub use formulas::{Expansion, Purpose, expand};
 pub use long_sums::split_long_sums;
 pub use lookups::is_nonlinear;
 pub use precedences::add_precedences;
+pub use symmetry::break_symmetry;
 
 use crate::base::work::{Result, Work};
 use crate::constraints::{AllDifferent, Constraint, Rule, Strength};

@@ -218,6 +218,20 @@ impl Parts {
         Ok(Some((View::of(self.define(test, values, |_| rule)), guard)))
     }
 
+    /// The product of two views, if they are multiples of one number. As a product, it would not
+    /// be known that its factors are equal.
+    pub fn square(&mut self, views: &[View], work: &mut Work) -> Result<Option<View>> {
+        let &[a, b] = views else { return Ok(None) };
+        let (base, factor) = match (a.offset, b.offset) {
+            _ if a.factor == 0 || b.factor == 0 || a.var != b.var => return Ok(None),
+            (0, 0) => (View::of(a.var), a.factor * b.factor),
+            _ if a == b => (a, 1),
+            _ => return Ok(None),
+        };
+        let test = self.apply("power", vec![base], vec![vec![2]]);
+        Ok(self.function(&test, work)?.map(|(power, _)| View { factor, ..power }))
+    }
+
     /// `sum == 0`, or `sum <= 0`.
     pub fn compare(&self, sum: Sum, relation: Relation) -> Test {
         let (vars, coefficients, constant) = sum.collected();

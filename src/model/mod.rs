@@ -1,6 +1,7 @@
 //! Immutable variables and constraints over integer indices.
 
 mod cutset;
+mod derivation;
 pub mod differences;
 pub mod graph;
 mod links;
@@ -13,6 +14,7 @@ mod violations;
 use std::sync::Arc;
 
 pub use cutset::cutset;
+pub use derivation::{Derivation, Sum};
 pub use links::{Link, arcs};
 pub use objective::Objective;
 pub use pruning::Open;
@@ -152,6 +154,20 @@ impl Model {
     ) -> Result<bool> {
         work.spend(tuple.len())?;
         constraint.rule.check(self.scope(constraint), tuple, work)
+    }
+
+    /// Whether a value for each variable satisfies all. The errors of predicates are raised.
+    pub fn is_solution(&self, values: &[Value], work: &mut Work) -> Result<bool> {
+        self.raise_errors(self.every_constraint(), |var| Some(values[var]), work)?;
+        let mut tuple = Vec::new();
+        for constraint in &self.constraints {
+            tuple.clear();
+            tuple.extend(constraint.scope.iter().map(|&var| values[var]));
+            if !self.allows(constraint, &tuple, work)? {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     pub fn every_constraint(&self) -> std::ops::Range<usize> {

@@ -111,9 +111,9 @@ impl Builder {
         nodes: &Bound<PyAny>,
     ) -> PyResult<()> {
         let scope = self.model.scope_of(&scope);
-        let nodes = from_plain(nodes)?;
+        let mut nodes = from_plain(nodes)?;
         let constraint = Runner::default().run_here(py, |work| {
-            let constraint = flatten::condition(&nodes, scope, work)?;
+            let constraint = flatten::condition(&mut nodes, scope, work)?;
             if let AnyRule::Formula(formula) = &constraint.rule {
                 formula.check_sizes()?;
             }

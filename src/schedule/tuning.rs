@@ -15,9 +15,17 @@ pub mod race {
     pub const LUCKY: u64 = 1 << 24;
     /// Past this size, the learner's memory is spent only once depth-first search meets dead ends.
     pub const LARGE_MODEL: u64 = 1 << 22;
-    /// Completing a hint may take this much work, and that of so many setups of the learner.
-    pub const HINT: u64 = 1 << 25;
-    pub const HINT_SETUPS: u64 = 16;
+    /// Completing a hint or a proposal may take this much work, and so many setups of the learner.
+    pub const COMPLETION: u64 = 1 << 22;
+    pub const COMPLETION_SETUPS: u64 = 16;
+    /// Vast ranges under products are first tried within so many numbers of 0, with as much work.
+    pub const WINDOWS: [i64; 2] = [1 << 10, 1 << 14];
+    /// Where no heuristic plainly suits the model, one saves up this much work at this share first.
+    pub const HEURISTIC_WAIT: i64 = 1 << 19;
+    pub const HEURISTIC_WAITING: f64 = 0.125;
+    /// Its share is this, times the part of all work so far that came before its last success.
+    pub const HEURISTIC_GREATEST: f64 = 2.0;
+    pub const HEURISTIC_LEAST: f64 = 1.0 / 16.0;
     /// Each thread past the second has a learner of its own, which soon stops paying.
     pub const MAX_THREADS: usize = 8;
 
@@ -32,6 +40,16 @@ pub mod race {
     pub const ODDS_IF_LEARNING_SUITS: f64 = 0.125;
     pub const ODDS_IF_PROMISING: f64 = 4.0;
     pub const ODDS_IF_HOPELESS: f64 = 0.25;
+}
+
+/// Depth-first search with the learner's help, in listing.
+pub mod listing {
+    /// The work that a solution may take, beyond the model's size, before the learner is asked.
+    pub const PATIENCE: u64 = 1 << 20;
+    /// Each turn is longer by one part in this many of the work without a solution.
+    pub const GROWTH: u64 = 4;
+    /// The learner helps until the solutions so far have this many values.
+    pub const MAX_REMEMBERED: usize = 1 << 17;
 }
 
 /// The learner's modes. Plain search always has a share of 1.

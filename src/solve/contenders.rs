@@ -12,11 +12,21 @@ use crate::lower::{self, Expansion, Purpose};
 use crate::model::{Model, Objective};
 use crate::search::{Observer, Search, Space};
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Aim {
+    /// One solution, or the best.
+    Best,
+    /// The same for what is left of a proposal, so that no heuristic is asked again.
+    Completion,
+}
+
+#[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub model: &'a Arc<Model>,
     pub givens: &'a [(Var, Value)],
     pub hint: &'a [(Var, Value)],
     pub objective: Option<&'a Objective>,
+    pub aim: Aim,
 }
 
 pub trait Contender {
@@ -40,17 +50,28 @@ pub trait Contender {
 }
 
 /// `None` if setting it up shows that there is no solution.
-type Setup = Result<Option<Box<dyn Contender>>>;
+pub type Setup = Result<Option<Box<dyn Contender>>>;
+
+/// A job with its formulas taken apart, and its symmetry broken.
+pub struct Expanded {
+    pub model: Model,
+    pub givens: Vec<(Var, Value)>,
+    /// The objective's variable.
+    pub total: Option<Var>,
+}
 
 impl Job<'_> {
-    /// The model with its formulas taken apart, and the objective's variable.
-    fn expanded(&self, purpose: Purpose, work: &mut Work) -> Result<(Model, Option<Var>)> {
+    pub fn expanded(&self, purpose: Purpose, work: &mut Work) -> Result<Expanded> {
         let mut expansion = Expansion::of(self.model, purpose, work)?;
-        let Some(Objective { formula, scope }) = self.objective else {
-            return Ok((expansion.model, None));
-        };
-        let total = expansion.add_parts(formula, scope, work)?;
-        Ok((expansion.model, total))
+        let total = self.objective.map(|it| expansion.add_parts(&it.formula, &it.scope, work));
+        let total = total.transpose()?.flatten();
+        let mut expanded = Expanded { model: expansion.model, givens: self.givens.to_vec(), total };
+        lower::break_symmetry(&mut expanded.model, &mut expanded.givens, total, work)?;
+        Ok(expanded)
+    }
+
+    pub fn calls_host(&self) -> bool {
+        self.model.has_predicates() || self.objective.is_some_and(|it| it.formula.calls_host)
     }
 }
 
@@ -68,16 +89,16 @@ pub fn depth_first(job: &Job, work: &mut Work) -> Setup {
             false => by_values::<Trailing>(network, job, work),
         };
     }
-    let (mut model, total) = job.expanded(Purpose::DepthFirst, work)?;
+    let Expanded { mut model, givens, total } = job.expanded(Purpose::DepthFirst, work)?;
     let total = total.map(|var| model.add_rising_copy(var));
     lower::add_precedences(&mut model, work)?;
     let network = Network::new(&Arc::new(model), work)?;
     Ok(match network.is_small() {
         true => {
-            Splitter::<Copying>::new(network, job.givens, total, work)?.map(|it| Box::new(it) as _)
+            Splitter::<Copying>::new(network, &givens, total, work)?.map(|it| Box::new(it) as _)
         }
         false => {
-            Splitter::<Trailing>::new(network, job.givens, total, work)?.map(|it| Box::new(it) as _)
+            Splitter::<Trailing>::new(network, &givens, total, work)?.map(|it| Box::new(it) as _)
         }
     })
 }
@@ -87,12 +108,20 @@ fn by_values<S: SearchStore>(network: Network, job: &Job, work: &mut Work) -> Se
     Ok(space.map(|space| Box::new(Search::new(space, true).with_restarts()) as _))
 }
 
-/// Pauses a search after each dead end, so that no step is ever taken back, and at a solution.
+/// Pauses a search between steps, so that none is ever taken back, and at a solution.
+#[derive(Default)]
 struct Pausing {
     is_solved: bool,
+    steps: u32,
 }
 
 impl<S> Observer<S> for Pausing {
+    /// A search with no dead ends must still end its turn.
+    fn assigned(&mut self, _: &S, _: Var, _: Value) -> bool {
+        self.steps = (self.steps + 1) % 16;
+        self.steps == 0
+    }
+
     fn undone(&mut self, _: &S) -> bool {
         true
     }
@@ -105,7 +134,7 @@ impl<S> Observer<S> for Pausing {
 
 impl<S: SearchStore> Contender for Search<Enumerator<S>> {
     fn run(&mut self, until: u64, work: &mut Work) -> Result<Outcome> {
-        let mut pausing = Pausing { is_solved: false };
+        let mut pausing = Pausing::default();
         while work.spent() < until {
             if !Search::run(self, &mut pausing, work)? {
                 return Ok(Outcome::Refuted);
@@ -128,8 +157,8 @@ struct Checked {
 }
 
 pub fn learner(job: &Job, seed: u64, work: &mut Work) -> Setup {
-    let (model, total) = job.expanded(Purpose::Learning, work)?;
-    let mut learner = Learner::new(model, job.givens, total, seed, work)?;
+    let Expanded { model, givens, total } = job.expanded(Purpose::Learning, work)?;
+    let mut learner = Learner::new(model, &givens, total, seed, work)?;
     learner.iter_mut().for_each(|learner| learner.follow(job.hint));
     Ok(learner.map(|learner| Box::new(Checked { learner, model: job.model.clone() }) as _))
 }
@@ -137,15 +166,8 @@ pub fn learner(job: &Job, seed: u64, work: &mut Work) -> Setup {
 impl Contender for Checked {
     fn run(&mut self, until: u64, work: &mut Work) -> Result<Outcome> {
         let outcome = self.learner.run(until, work)?;
-        let model = &self.model;
         if let Outcome::Found(values) = &outcome {
-            model.raise_errors(model.every_constraint(), |var| Some(values[var]), work)?;
-            for constraint in model.constraints() {
-                let tuple: Vec<_> = constraint.scope.iter().map(|&var| values[var]).collect();
-                if !model.allows(constraint, &tuple, work)? {
-                    return Err(Halt::Fault);
-                }
-            }
+            self.model.is_solution(values, work)?.then_some(()).ok_or(Halt::Fault)?;
         }
         Ok(outcome)
     }

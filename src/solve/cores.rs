@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Job, first_solution};
+use super::{Aim, Job, first_solution};
 use crate::base::work::{Result, Work};
 use crate::domain::{Value, Var};
 use crate::model::Model;
@@ -25,7 +25,8 @@ fn is_solvable(
     let mut part = model.unconstrained();
     work.spend(8 * (model.variables() + kept.len()))?;
     kept.iter().for_each(|&index| part.add(model.constraints()[index].clone()));
-    let job = Job { model: &Arc::new(part), givens: moves, hint: &[], objective: None };
+    let job =
+        Job { model: &Arc::new(part), givens: moves, hint: &[], objective: None, aim: Aim::Best };
     Ok(first_solution(&job, 1, work)?.is_some())
 }
 

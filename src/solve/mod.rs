@@ -3,19 +3,26 @@
 mod contenders;
 mod cores;
 mod incumbent;
+mod listing;
 mod optimize;
 mod projection;
+mod proposals;
 mod race;
 mod splitting;
+#[cfg(test)]
+mod tests;
+mod windows;
 
 use std::sync::Arc;
 
-use contenders::Job;
+use contenders::{Aim, Job};
 pub use cores::Core;
 pub use incumbent::{Improvement, Incumbent};
+use listing::{Fresh, Helped, by_learning};
 use num_bigint::BigUint;
 pub use optimize::minimize;
 use projection::Projection;
+use proposals::completed;
 use race::{first_solution, size_of};
 
 use crate::base::work::{Result, Work};
@@ -23,7 +30,7 @@ use crate::domain::{Value, Var};
 use crate::model::{Model, Objective};
 use crate::queens::bitboard::Bitboard;
 use crate::queens::symmetry::Distinct;
-use crate::schedule::tuning::race::{HINT, HINT_SETUPS};
+use crate::schedule::tuning::listing::PATIENCE;
 use crate::search::{Lister, Search, Stats};
 use crate::textbook::{Backtracking, Strategy};
 use crate::{count, enumerate, lower};
@@ -54,7 +61,18 @@ impl Plan {
             None if self.on_bitboard => {
                 Box::new(Search::new(Bitboard::new(model.variables(), givens), true))
             }
-            None => enumerate::lister(&lower::expand(model, work)?, givens, over.as_deref(), work)?,
+            None => {
+                let over = over.as_deref();
+                let plain = enumerate::lister(&lower::expand(model, work)?, givens, over, work)?;
+                match model.has_predicates() {
+                    true => plain,
+                    false => Box::new(Helped::new(
+                        plain,
+                        Fresh::new(model, givens, over),
+                        PATIENCE + size_of(model),
+                    )),
+                }
+            }
         };
         if let Some(size) = self.distinct {
             all = Box::new(Distinct::new(all, size, self.on_bitboard));
@@ -70,7 +88,7 @@ impl Plan {
     }
 
     pub fn solve(&self, threads: usize, work: &mut Work) -> Result<Option<Vec<Value>>> {
-        if let Some(solution) = self.completed_hint(work)? {
+        if let Some(solution) = self.completed_hint(None, work)? {
             return Ok(Some(solution));
         }
         match self.strategy.is_some() || self.on_bitboard {
@@ -80,18 +98,26 @@ impl Plan {
     }
 
     fn job<'a>(&'a self, objective: Option<&'a Objective>) -> Job<'a> {
-        Job { model: &self.model, givens: &self.givens, hint: &self.hint, objective }
+        Job {
+            model: &self.model,
+            givens: &self.givens,
+            hint: &self.hint,
+            objective,
+            aim: Aim::Best,
+        }
     }
 
     /// A solution that has all of the hint's values, if one is soon found.
-    fn completed_hint(&self, work: &mut Work) -> Result<Option<Vec<Value>>> {
+    fn completed_hint(
+        &self,
+        objective: Option<&Objective>,
+        work: &mut Work,
+    ) -> Result<Option<Vec<Value>>> {
         if self.hint.is_empty() {
-            return Ok(None);
+            Ok(None)
+        } else {
+            completed(&self.job(objective), &self.hint, work)
         }
-        let givens = [&self.givens[..], &self.hint].concat();
-        let job = Job { givens: &givens, hint: &[], ..self.job(None) };
-        let budget = HINT + HINT_SETUPS * size_of(&self.model);
-        work.within(budget, |work| first_solution(&job, 1, work)).map(Option::flatten)
     }
 
     pub fn count(&self, threads: usize, work: &mut Work) -> Result<BigUint> {
@@ -110,7 +136,7 @@ impl Plan {
                 Backtracking::search(model.clone(), givens, strategy, None, work)?,
                 work,
             ),
-            None => count::count(lower::expand(model, work)?, givens, threads, work),
+            None => count::count(lower::expand(model, work)?, givens, threads, &by_learning, work),
         }
     }
 }

@@ -1,11 +1,12 @@
 //! Minimizes an expression: ever better solutions, until none can be.
 
 use super::race::race;
+use super::windows::small_solution;
 use super::{Incumbent, Plan};
 use crate::base::work::{Result, Work};
 use crate::model::Objective;
 use crate::search::Observer;
-use crate::textbook::{Backtracking, Inference, Strategy, ValueOrder, VariableOrder};
+use crate::textbook::{Backtracking, Strategy};
 
 /// When this ends well, the incumbent is the least there is, or there is no solution.
 pub fn minimize(
@@ -15,19 +16,15 @@ pub fn minimize(
     known: &mut Incumbent,
     work: &mut Work,
 ) -> Result<()> {
-    if let Some(solution) = plan.completed_hint(work)? {
+    let small = plan.strategy.is_none().then(|| small_solution(&plan.job(None), work));
+    for solution in [plan.completed_hint(Some(objective), work)?, small.transpose()?.flatten()]
+        .into_iter()
+        .flatten()
+    {
         let value = objective.value(|var| solution[var], work)?;
         value.into_iter().for_each(|value| known.improve(&solution, value));
     }
-    // Nothing bounds a function of the host's until it is called, so propagation would not pay.
-    let plain = objective.formula.calls_host.then_some(Strategy {
-        inference: Inference::Forward,
-        variable_order: VariableOrder::Mrv,
-        value_order: ValueOrder::Static,
-        backjump: false,
-        seed: 0,
-    });
-    if let Some(strategy) = plan.strategy.as_ref().or(plain.as_ref()) {
+    if let Some(strategy) = &plan.strategy {
         branch_and_bound(plan, strategy, objective, known, work)?;
     } else {
         race(&plan.job(Some(objective)), threads, known, work)?;

@@ -1,21 +1,27 @@
-//! The default method for one solution or the best: depth-first search against the learner.
+//! The default method for one solution or the best: depth-first search against the learner, with
+//! a heuristic that feeds both.
 //!
 //! On one thread they take turns by work done, so a run repeats. With more they run side by side.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::contenders::{Contender, Job, depth_first, learner};
+use super::contenders::{Aim, Contender, Job, depth_first, learner};
 use super::incumbent::Incumbent;
+use super::proposals::heuristic;
+use super::windows::small_solution;
 use crate::base::threads::first_to_finish;
 use crate::base::work::{Halt, Result, Work};
 use crate::domain::{Value, WORD};
+use crate::heuristics;
 use crate::learn::Outcome;
 use crate::model::Model;
 use crate::schedule::Scheduler;
 use crate::schedule::tuning::race::*;
 
-/// The index of that contender. Any other is a learner.
+/// The contenders' indices. Any later one is a learner too.
 const DEPTH_FIRST: usize = 0;
+const LEARNER: usize = 1;
+const HEURISTIC: usize = 2;
 
 type Shared<'a> = Mutex<&'a mut Incumbent>;
 
@@ -44,7 +50,9 @@ impl Entry {
     fn set_up(&mut self, job: &Job, work: &mut Work) -> Result<bool> {
         self.contender = match self.index {
             DEPTH_FIRST => depth_first(job, work)?,
-            index => learner(job, index as u64 - 1, work)?,
+            LEARNER => learner(job, 0, work)?,
+            HEURISTIC => heuristic(job, work)?,
+            index => learner(job, (index - HEURISTIC) as u64, work)?,
         };
         Ok(self.contender.is_some())
     }
@@ -149,60 +157,92 @@ impl Pace {
 /// When this ends well, `known` has a solution, the least if there is an objective, or there is none.
 pub fn race(job: &Job, threads: usize, known: &mut Incumbent, work: &mut Work) -> Result<()> {
     let known = Mutex::new(known);
-    let run_alone = |index, work: &mut Work| {
-        let mut entry = Entry::new(index);
+    let run_alone = |thread, work: &mut Work| {
+        let mut entry = match thread {
+            DEPTH_FIRST => return by_turns(job, false, &known, work),
+            LEARNER => Entry::new(LEARNER),
+            _ => Entry::new(thread + 1),
+        };
         let is_open = entry.set_up(job, work)?;
         while is_open && !entry.search(work.spent() + FIRST_TURN as u64, job, &known, work)? {}
         Ok(())
     };
     let report = |work: &mut Work| lock(&known).report(work);
-    let has_threads = threads > 1 && !job.model.has_predicates();
+    let has_threads = threads > 1 && !job.calls_host();
     let outcome =
         has_threads.then(|| first_to_finish(threads.min(MAX_THREADS), work, run_alone, report));
-    outcome.flatten().unwrap_or_else(|| by_turns(job, &known, work))
+    outcome.flatten().unwrap_or_else(|| by_turns(job, true, &known, work))
 }
 
-fn by_turns(job: &Job, known: &Shared, work: &mut Work) -> Result<()> {
+fn by_turns(job: &Job, with_learner: bool, known: &Shared, work: &mut Work) -> Result<()> {
     let model = job.model;
     let size = size_of(model);
     let start = work.spent();
     let is_logic = size < LARGE_MODEL && (0..model.variables()).all(|var| model.size(var) <= 2);
     let suits_learning = job.objective.is_some() || is_logic || !job.hint.is_empty();
     let mut pace = Pace::default();
-    let mut scheduler = Scheduler::new([1.0; 2], FIRST_TURN, GROWTH);
-    let mut entries = [Entry::new(DEPTH_FIRST), Entry::new(1)];
-    let mut is_running = [true; 2];
+    let mut scheduler = Scheduler::new([1.0; 3], FIRST_TURN, GROWTH);
+    let mut entries = [DEPTH_FIRST, LEARNER, HEURISTIC].map(Entry::new);
+    let mut is_running = [true, with_learner, job.aim == Aim::Best && !job.calls_host()];
 
     // An easy problem is over before the second is set up.
-    let mut index = usize::from(suits_learning);
-    entries[index].saved = size as i64 + i64::from(suits_learning) * LEARNERS_HEAD_START;
-    entries[index].grace = if suits_learning { LUCKY + size } else { u64::MAX };
+    let mut index = usize::from(suits_learning && with_learner);
+    entries[index].saved = size as i64 + i64::from(index == LEARNER) * LEARNERS_HEAD_START;
+    entries[index].grace = if index == LEARNER { LUCKY + size } else { u64::MAX };
     entries[1 - index].needed = size as i64;
-    scheduler.shares = pace.shares(suits_learning, 0);
+    let is_large = job.objective.is_some() || size > FIRST_TURN as u64;
+    let heuristic_leads = is_running[HEURISTIC] && is_large && heuristics::suits(model);
+    if heuristic_leads {
+        index = HEURISTIC;
+        entries[index].grace = LUCKY + SETUP_BACKOFF as u64 * size;
+    } else {
+        entries[HEURISTIC].needed = HEURISTIC_WAIT + size as i64;
+    }
+    let leader = usize::from(suits_learning && with_learner);
+    // The work so far when the heuristic last did well, or had its first turn.
+    let mut success = 0;
     loop {
         let before = work.spent();
-        let length = (scheduler.length() as f64 * scheduler.shares[index]) as i64;
+        let [depth_first, learner] = pace.shares(suits_learning, before - start);
+        let recency = (success + 1) as f64 / (before - start + 1) as f64;
+        let share = if job.objective.is_some() { HEURISTIC_GREATEST * recency } else { 0.0 };
+        let is_waiting = !heuristic_leads && entries[HEURISTIC].contender.is_none();
+        let share = if is_waiting { HEURISTIC_WAITING } else { share.max(HEURISTIC_LEAST) };
+        scheduler.shares = [depth_first, learner, share];
+        let length = (scheduler.length() as f64 * scheduler.shares[index].min(1.0)) as i64;
+        let improvements = lock(known).values.len();
         match entries[index].take_turn(length, job, known, work) {
             Ok(None) => return Ok(()),
+            // A heuristic may have nothing left to try.
+            Ok(Some(spent)) if index == HEURISTIC => scheduler.charge(index, spent.max(length)),
             Ok(Some(spent)) => scheduler.charge(index, spent),
-            // What is too large for one may not be for the other, but none can try a vast domain.
-            Err(Halt::TooLarge | Halt::Creeping | Halt::Beyond32Bits) if is_running[1 - index] => {
+            // What is too large for one may not be for another, but none can try a vast domain.
+            Err(halt) if halt.is_about_size() && (index == HEURISTIC || is_running[1 - index]) => {
                 is_running[index] = false;
                 entries[index].contender = None;
             }
+            Err(Halt::TooWide) if index == HEURISTIC => is_running[index] = false,
             Err(halt) => return Err(halt),
         }
         if index == DEPTH_FIRST && work.spent() > before {
             let done = entries[index].contender.as_ref().map_or(0.0, |it| it.progress());
             pace.note(done, work.spent() - before);
+        } else if index == HEURISTIC
+            && (is_waiting || success == 0 || lock(known).values.len() > improvements)
+        {
+            success = work.spent() - start;
         }
         lock(known).report(work);
-        scheduler.shares = pace.shares(suits_learning, work.spent() - start);
-        index = scheduler.next_turn(|index| is_running[index]);
+        let has_led = index != HEURISTIC || scheduler.account(leader) != 0.0;
+        let next = scheduler.next_turn(|index| is_running[index]);
+        index = if has_led || !is_running[leader] { next } else { leader };
     }
 }
 
 pub fn first_solution(job: &Job, threads: usize, work: &mut Work) -> Result<Option<Vec<Value>>> {
+    if let found @ Some(_) = small_solution(job, work)? {
+        return Ok(found);
+    }
     let mut known = Incumbent::default();
     race(job, threads, &mut known, work)?;
     Ok(known.solution)

@@ -154,10 +154,10 @@ def test_all_tables_together_have_a_limit(monkeypatch):
 
 def test_a_pickle_of_an_unknown_kind_or_format_is_refused():
     problem = problem_with("ab", range(2))
-    problem.add_linear({"a": 1}, "==", 1)
+    problem.add_table("a", [[1]])
     state = problem.start()
     state.assign("a", 1)
-    for thing, known, unknown in [(problem, b"linear", b"spiral"), (state, b"assign", b"wobble")]:
+    for thing, known, unknown in [(problem, b"table", b"wheel"), (state, b"assign", b"wobble")]:
         with pytest.raises(FormatError, match=unknown.decode()):
             pickle.loads(pickle.dumps(thing).replace(known, unknown))
     with pytest.raises(FormatError, match="newer"):

@@ -49,7 +49,7 @@ impl Arcs {
     pub fn indicator(&self, from: usize, to: usize) -> Number {
         let arcs = &self.outs[from];
         let found = arcs.binary_search_by_key(&to, |&(own, _)| own);
-        found.map_or(Number::constant(0), |at| arcs[at].1)
+        found.map(|at| arcs[at]).map_or(Number::constant(0), |(_, is_taken)| is_taken)
     }
 
     /// Notes the arcs that are certain now, and gives the work that this took.

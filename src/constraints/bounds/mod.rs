@@ -7,6 +7,7 @@ mod arcs;
 mod domains;
 mod edge_finding;
 mod hall_intervals;
+mod overload;
 mod supply;
 mod timetable;
 
@@ -16,6 +17,7 @@ pub use arcs::{Arcs, Path};
 pub use domains::propagate;
 pub use edge_finding::EdgeFinding;
 pub use hall_intervals::HallIntervals;
+pub use overload::Overload;
 pub use supply::{Link, Supply};
 pub use timetable::{Load, Task, Timetable, profile};
 

@@ -17,6 +17,20 @@ pub struct Task {
     pub is_present: Lit,
 }
 
+impl Task {
+    /// `places` has the positions among `numbers` of its fields, in order. Any left out is 1.
+    pub fn at(places: [Option<usize>; 4], numbers: &[Number]) -> Self {
+        let [start, duration, demand, presence] =
+            places.map(|it| it.map_or(Number::constant(1), |at| numbers[at]));
+        Self { start, duration, demand, is_present: presence.at_least(1) }
+    }
+
+    pub fn watched(&self) -> [View; 5] {
+        let Self { start, duration, demand, is_present } = self;
+        [start.view, -start.view, duration.view, demand.view, is_present.view]
+    }
+}
+
 #[derive(Clone)]
 pub struct Load {
     pub times: Range<i64>,
@@ -147,10 +161,7 @@ impl Timetable {
 
 impl Propagator for Timetable {
     fn watched(&self) -> Vec<View> {
-        let views = |&Task { start, duration, demand, is_present }: &Task| {
-            [start.view, -start.view, duration.view, demand.view, is_present.view]
-        };
-        self.tasks.iter().flat_map(views).chain([-self.capacity.view]).collect()
+        self.tasks.iter().flat_map(Task::watched).chain([-self.capacity.view]).collect()
     }
 
     fn propagate<B: Bounds>(&mut self, bounds: &mut B, work: &mut Work) -> Propagated {

@@ -44,11 +44,12 @@ impl Encoder<'_, '_> {
         }
         let mut here = vec![(0, Lit::TRUE)];
         for (spelling, later) in spellings.iter().zip(can_finish.iter().rev().skip(1)) {
+            let (numbers, lits): (Vec<_>, Vec<_>) = spelling.iter().copied().unzip();
             let mut by_number = vec![Vec::new(); spelling.len()];
             let mut by_target = Vec::new();
             for (from, is_here) in here {
                 let ways: Vec<_> =
-                    (0..spelling.len()).filter(|&at| later[step(from, spelling[at].0)]).collect();
+                    (0..spelling.len()).filter(|&at| later[step(from, numbers[at])]).collect();
                 let taken: Vec<_> = ways
                     .iter()
                     .map(|_| if ways.len() == 1 { is_here } else { self.boolean() })
@@ -57,16 +58,19 @@ impl Encoder<'_, '_> {
                     self.split(is_here, &taken);
                 }
                 for (at, lit) in ways.into_iter().zip(taken) {
-                    self.quiet_clause([!is_here, !spelling[at].1, lit]);
+                    self.quiet_clause([!is_here, !lits[at], lit]);
                     by_number[at].push(lit);
-                    by_target.push((step(from, spelling[at].0), lit));
+                    by_target.push((step(from, numbers[at]), lit));
                 }
             }
             spelling.iter().zip(by_number).for_each(|(&(_, lit), steps)| self.split(lit, &steps));
             by_target.sort_unstable();
             let alike = by_target.chunk_by(|(a, _), (b, _)| a == b);
             here = alike
-                .map(|alike| (alike[0].0, self.one_of(alike.iter().map(|&(_, lit)| lit).collect())))
+                .map(|alike| {
+                    let (state, _) = alike[0];
+                    (state, self.one_of(alike.iter().map(|&(_, lit)| lit).collect()))
+                })
                 .collect();
             self.work.spend(64 * by_target.len())?;
             self.check_room()?;

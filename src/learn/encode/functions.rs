@@ -129,10 +129,26 @@ impl Encoder<'_, '_> {
         true
     }
 
+    /// McCormick's: the product of two distances from the factors' bounds is never negative.
+    fn envelope(&mut self, scope: &[Var]) {
+        let ends = |(low, high)| [(low, 1), (high, -1)];
+        for (a, a_sign) in ends(self.bounds(scope[0])) {
+            for (b, b_sign) in ends(self.bounds(scope[1])) {
+                let sign = a_sign * b_sign;
+                let mut excess = Sum::default();
+                self.add_term(&mut excess, -sign, scope[2]);
+                self.add_term(&mut excess, sign * b, scope[0]);
+                self.add_term(&mut excess, sign * a, scope[1]);
+                excess.add(-sign * a, Number::constant(b));
+                self.at_most_zero(Lit::TRUE, excess);
+            }
+        }
+    }
+
     /// With a factor that has two values, it is one of two multiples of the other.
     pub(super) fn product(&mut self, scope: &[Var]) -> bool {
-        let is_worth_it = |&at: &usize| self.size(scope[at]) <= 2 && self.size(scope[1 - at]) > 8;
-        let Some(at) = (0..2).find(is_worth_it) else { return false };
+        let Some(at) = (0..2).find(|&at| self.size(scope[at]) <= 2) else { return false };
+        self.envelope(scope);
         for &(factor, lit) in self.spelling(scope[at]).iter() {
             let mut sum = Sum::default();
             self.add_term(&mut sum, factor, scope[1 - at]);

@@ -2,10 +2,10 @@
 
 use super::arithmetic::Sum;
 use super::general::Poster;
-use super::{Encoder, VARIABLE_ROOM};
+use super::{Encoder, Order, VARIABLE_ROOM};
 use crate::base::work::Result;
 use crate::constraints::bounds::{Task, Timetable};
-use crate::constraints::{Constraint, Lex, NoOverlap};
+use crate::constraints::{Constraint, Lex, NoOverlap, Routes};
 use crate::domain::Var;
 use crate::learn::engine::{Lit, Number};
 use crate::learn::propagators::Circuit;
@@ -53,7 +53,7 @@ impl Encoder<'_, '_> {
         }
     }
 
-    pub(super) fn circuit(&mut self, scope: &[Var]) -> Result<bool> {
+    pub(super) fn circuit(&mut self, scope: &[Var], fleet: Option<&Routes>) -> Result<bool> {
         if scope.len() < 2 || !self.affords(self.spelling_room(scope)) {
             return Ok(false);
         }
@@ -71,14 +71,14 @@ impl Encoder<'_, '_> {
             arcs.iter().map(|&(_, to, lit)| (to as i64, lit)).collect(),
             scope.len(),
         );
-        self.out.rows.add_circuit(scope.len(), &arcs, &self.out.engine.trail);
+        self.out.rows.add_circuit(scope.len(), &arcs, fleet, &self.out.engine.trail);
         let watched = arcs.iter().map(|(_, _, lit)| lit.view).collect();
         self.propagator(Circuit::new(scope.len(), arcs), watched);
         Ok(true)
     }
 
-    pub(super) fn routes(&mut self, constraint: &Constraint) -> Result<bool> {
-        let is_encoded = self.circuit(&constraint.scope)?;
+    pub(super) fn routes(&mut self, fleet: &Routes, constraint: &Constraint) -> Result<bool> {
+        let is_encoded = self.circuit(&constraint.scope, Some(fleet))?;
         if is_encoded {
             self.own_propagators(&constraint.rule, &constraint.scope)?;
         }
@@ -115,6 +115,7 @@ impl Encoder<'_, '_> {
         let mut tasks = machine.tasks(&self.each_number(scope));
         tasks.retain(|task| !self.out.engine.trail.fails(task.is_present));
         if tasks.len() > MAX_ORDERED || !self.affords(tasks.len().pow(2) * VARIABLE_ROOM) {
+            self.note_unordered(tasks.iter().copied());
             let poster = &mut Poster { encoder: self, scope };
             return Ok(Timetable::post(tasks, Number::constant(1), poster).is_ok());
         }
@@ -123,8 +124,16 @@ impl Encoder<'_, '_> {
             tasks[..index].iter().for_each(|&b| self.order(a, b));
             self.out.followers.push(a.start.view);
         }
+        self.out.schedule.tasks.extend(tasks);
         self.own_propagators(&constraint.rule, scope)?;
         Ok(true)
+    }
+
+    pub(super) fn note_unordered(&mut self, tasks: impl Iterator<Item = Task>) {
+        for task in tasks {
+            self.out.schedule.tasks.push(task);
+            self.out.schedule.unordered.push(task.start);
+        }
     }
 
     /// One of two tasks ends before the other starts, unless one is absent or takes no time.
@@ -137,13 +146,15 @@ impl Encoder<'_, '_> {
         let empty = [a.duration.at_most(0), b.duration.at_most(0)];
         let absent = [!a.is_present, !b.is_present];
         let never = |lits: [Lit; 2]| lits.iter().all(|&lit| self.out.engine.trail.fails(lit));
-        if !never(empty) {
+        let orders = if !never(empty) {
             let orders = [self.is_at_most_zero(a_first), self.is_at_most_zero(b_first)];
             self.quiet_clause(orders.into_iter().chain(empty).chain(absent));
+            orders
         } else if never(absent) {
             let is_a_first = self.boolean();
             self.at_most_zero(is_a_first, a_first);
             self.at_most_zero(!is_a_first, b_first);
+            [is_a_first, !is_a_first]
         } else {
             // Neither order holds unless both are present, so the search need not decide it.
             let orders = [a_first, b_first].map(|overlap| {
@@ -154,6 +165,9 @@ impl Encoder<'_, '_> {
             });
             self.quiet_clause(orders.map(|it| !it));
             self.quiet_clause(orders.into_iter().chain(absent));
-        }
+            orders
+        };
+        let starts = [a.start.view, b.start.view];
+        self.out.schedule.orders.extend(orders.map(|lit| Order { starts, lit }));
     }
 }

@@ -17,6 +17,7 @@ use rustc_hash::FxHashMap;
 use super::engine::{Engine, Lit, Number, Propagator, View};
 use super::relax::Rows;
 use crate::base::work::{Halt, Result, Work};
+use crate::constraints::bounds::Task;
 use crate::constraints::{AnyRule, Constraint};
 use crate::domain::{Store, Trailed, Value, Var};
 use crate::model::Model;
@@ -27,6 +28,21 @@ pub use variables::Variable;
 pub const ROOM: usize = 1 << 21;
 const VARIABLE_ROOM: usize = 12;
 
+/// What neighborhoods need to know of tasks.
+#[derive(Default)]
+pub struct Schedule {
+    pub tasks: Vec<Task>,
+    pub orders: Vec<Order>,
+    /// The starts that have no literals for their order.
+    pub unordered: Vec<Number>,
+}
+
+/// The literal that one of two tasks comes before the other.
+pub struct Order {
+    pub starts: [View; 2],
+    pub lit: Lit,
+}
+
 pub struct Encoding {
     pub engine: Engine,
     pub variables: Vec<Variable>,
@@ -34,6 +50,7 @@ pub struct Encoding {
     /// Views that other variables all but decide, so that they are branched on last.
     pub followers: Vec<View>,
     pub objective: Option<Number>,
+    pub schedule: Schedule,
 }
 
 struct Encoder<'a, 'w> {
@@ -69,8 +86,9 @@ pub fn encode(
     }
     let bounds = start::bounds(model, &mut domains, work)?;
     let variables = vec![Variable::default(); model.variables()];
-    let (rows, followers, booleans, equalities, lits) = Default::default();
-    let out = Encoding { engine: Engine::new(), variables, rows, followers, objective: None };
+    let (rows, followers, schedule, booleans, equalities, lits) = Default::default();
+    let out =
+        Encoding { engine: Engine::new(), variables, rows, followers, objective: None, schedule };
     let mut encoder = Encoder {
         model,
         domains,
@@ -113,11 +131,16 @@ impl Encoder<'_, '_> {
             AnyRule::Quotient(_) => self.division(true, scope),
             AnyRule::Remainder(_) => self.division(false, scope),
             AnyRule::AllDifferent(_) => self.all_different(constraint)?,
-            AnyRule::Circuit(_) => self.circuit(scope)?,
+            AnyRule::Circuit(_) => self.circuit(scope, None)?,
+            AnyRule::Cumulative(resource) => {
+                let numbers = self.each_number(scope);
+                self.note_unordered(resource.places(scope.len()).map(|it| Task::at(it, &numbers)));
+                false
+            }
             AnyRule::Lex(lex) => self.lex(lex, scope),
             AnyRule::NoOverlap(machine) => self.no_overlap(machine, constraint)?,
             AnyRule::Regular(regular) => self.regular(regular, scope, Lit::TRUE)?,
-            AnyRule::Routes(_) => self.routes(constraint)?,
+            AnyRule::Routes(fleet) => self.routes(fleet, constraint)?,
             AnyRule::Table(table) => self.table(table, constraint)?,
             _ => false,
         };

@@ -96,6 +96,8 @@ impl Encoder<'_, '_> {
             }
         }
         let strides = [sides[1].len(), 1];
+        let lits =
+            sides.each_ref().map(|side| side.iter().map(|&(_, lit)| lit).collect::<Vec<_>>());
         let mut has_clashes_listed = vec![false; sides[0].len()];
         for (side, other) in [(0, 1), (1, 0)] {
             for (ours, &(_, lit)) in sides[side].iter().enumerate() {
@@ -103,14 +105,13 @@ impl Encoder<'_, '_> {
                     |theirs: &usize| is_allowed[ours * strides[side] + theirs * strides[other]];
                 let clashes = (0..sides[other].len()).filter(|theirs| !goes_with(theirs));
                 if clashes.clone().count() > FEW_CLASHES.min(sides[other].len() / 2) {
-                    let supports = (0..sides[other].len())
-                        .filter(goes_with)
-                        .map(|theirs| sides[other][theirs].1);
+                    let supports =
+                        (0..sides[other].len()).filter(goes_with).map(|theirs| lits[other][theirs]);
                     self.clause(supports.chain([!lit]));
                     continue;
                 }
                 for theirs in clashes.filter(|&theirs| side == 0 || !has_clashes_listed[theirs]) {
-                    self.clause([!lit, !sides[other][theirs].1]);
+                    self.clause([!lit, !lits[other][theirs]]);
                 }
                 if side == 0 {
                     has_clashes_listed[ours] = true;
@@ -187,7 +188,8 @@ impl Encoder<'_, '_> {
                 _ if distinct.len() <= 2 => self.split(lit, &cases),
                 _ => self.quiet_split(lit, &cases),
             }
-            spelling.push((alike[0].0, lit));
+            let (number, _) = alike[0];
+            spelling.push((number, lit));
         }
         if inputs.len() > 1 {
             self.out.engine.add_group(&spelling.iter().map(|&(_, lit)| lit).collect::<Vec<_>>());
@@ -218,7 +220,7 @@ impl Encoder<'_, '_> {
             let mut sorted: Vec<_> =
                 triples.iter().map(|it| ((it[first], it[second]), it[third])).collect();
             sorted.sort_unstable();
-            for pair in sides[first]
+            for pair @ (one, other) in sides[first]
                 .iter()
                 .flat_map(|&(_, one)| sides[second].iter().map(move |&(_, other)| (one, other)))
             {
@@ -228,9 +230,9 @@ impl Encoder<'_, '_> {
                 let supports: Vec<_> = supports.map(|&(_, row)| row).collect();
                 // A long list of supports would hardly ever prune.
                 if third == 2 && distinct.len() == 2 {
-                    self.clause(supports.into_iter().chain([!pair.0, !pair.1]));
+                    self.clause(supports.into_iter().chain([!one, !other]));
                 } else if third == 2 || 2 * supports.len() <= sides[third].len() {
-                    self.quiet_clause(supports.into_iter().chain([!pair.0, !pair.1]));
+                    self.quiet_clause(supports.into_iter().chain([!one, !other]));
                 }
             }
         }

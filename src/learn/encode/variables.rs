@@ -27,7 +27,8 @@ pub struct Variable {
 impl Variable {
     /// Its number, once all is decided.
     pub fn value(&self, trail: &Trail) -> i64 {
-        let spelled = || Some(self.spelling.as_ref()?.iter().find(|it| trail.holds(it.1))?.0);
+        let held = |&(number, lit): &(i64, Lit)| trail.holds(lit).then_some(number);
+        let spelled = || self.spelling.as_ref()?.iter().find_map(held);
         self.number.map(|number| trail.min(number)).or_else(spelled).unwrap_or(0)
     }
 
@@ -51,7 +52,8 @@ impl Variable {
 }
 
 pub fn lit_of(spelling: &[(i64, Lit)], number: i64) -> Lit {
-    spelling.binary_search_by_key(&number, |&(own, _)| own).map_or(Lit::FALSE, |at| spelling[at].1)
+    let found = spelling.binary_search_by_key(&number, |&(own, _)| own);
+    found.map(|at| spelling[at]).map_or(Lit::FALSE, |(_, lit)| lit)
 }
 
 impl Encoder<'_, '_> {
@@ -191,9 +193,14 @@ impl Encoder<'_, '_> {
     pub(super) fn finish_variable(&mut self, var: Var) {
         let Variable { number, spelling, cases, is_linked } = self.out.variables[var].clone();
         match (number, spelling) {
+            // Nothing constrains it, but each of its values makes another solution.
             (None, None) if var < self.model.declared_variables() => {
-                self.out.variables[var].number =
-                    Some(Number::constant(self.model.number(var, self.domains.first(var))));
+                if self.is_small(var) {
+                    self.spelling(var);
+                } else {
+                    let number = self.number(var);
+                    self.exclude_holes(var, number);
+                }
             }
             (Some(number), Some(spelling)) if !is_linked => {
                 self.used += 6 * spelling.len();
@@ -237,8 +244,10 @@ impl Encoder<'_, '_> {
             }
         };
         self.used += runs.len();
-        for pair in runs.windows(2).filter(|pair| pair[0].1 + 1 < pair[1].0) {
-            self.quiet_clause([place.at_most(pair[0].1), place.at_least(pair[1].0)]);
+        for (&(_, end), &(start, _)) in runs.iter().zip(runs.iter().skip(1)) {
+            if end + 1 < start {
+                self.quiet_clause([place.at_most(end), place.at_least(start)]);
+            }
         }
     }
 }

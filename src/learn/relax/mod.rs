@@ -3,6 +3,7 @@
 //! No float decides anything. The simplex method only suggests a multiplier for each row. Rounded
 //! to integers, any multipliers give a sum that follows exactly, and the engine propagates that.
 
+mod capacities;
 mod pool;
 mod rows;
 mod simplex;
@@ -193,7 +194,8 @@ impl Relaxation {
             let value = |it: Number| {
                 self.value(it.view).unwrap_or(engine.trail.low(it.view) as f64) + it.offset as f64
             };
-            let cuts = subtours::cuts(tour, value, work)?.into_iter();
+            let cuts = [capacities::cuts(tour, value, work)?, subtours::cuts(tour, value, work)?];
+            let cuts = cuts.into_iter().flatten();
             violated.extend(
                 cuts.filter_map(|cut| {
                     Some((1.0, self.pool.scaled(cut, &engine.trail)?.into(), None))

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use crate::constraints::Routes;
 use crate::learn::engine::{Lit, Number, Term, Trail, View};
 
 /// The most terms that are noted, and the most of those for clauses, which help least.
@@ -52,6 +53,7 @@ impl Row {
 pub struct Tour {
     pub nodes: usize,
     pub arcs: Vec<(usize, usize, Number)>,
+    pub fleet: Option<Routes>,
 }
 
 #[derive(Default)]
@@ -199,8 +201,18 @@ impl Rows {
         self.spellings.extend(row.map(|row| (number.view.var(), row)));
     }
 
-    pub fn add_circuit(&mut self, nodes: usize, arcs: &[(usize, usize, Lit)], trail: &Trail) {
+    pub fn add_circuit(
+        &mut self,
+        nodes: usize,
+        arcs: &[(usize, usize, Lit)],
+        fleet: Option<&Routes>,
+        trail: &Trail,
+    ) {
         let arcs = arcs.iter().map(|&(from, to, lit)| Some((from, to, trail.indicator(lit)?)));
-        self.tours.extend(arcs.collect::<Option<_>>().map(|arcs| Tour { nodes, arcs }));
+        self.tours.extend(arcs.collect::<Option<_>>().map(|arcs| Tour {
+            nodes,
+            arcs,
+            fleet: fleet.cloned(),
+        }));
     }
 }

@@ -1,0 +1,450 @@
+//! Local search on any model. It changes one free variable or swaps two, so as to lessen the weighted
+//! violation of all constraints. Where no change helps, the broken ones get more weight.
+//!
+//! That the objective beats the best so far is one more constraint.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashMap;
+
+use super::rows::{Row, Term, rows_of};
+use super::{Proposal, Proposer, Structure};
+use crate::base::random::Random;
+use crate::base::work::{Result, Work};
+use crate::domain::{Store, Value, Var, WORD};
+use crate::enumerate::{Network, Outcome, Trailing};
+
+/// The variables whose values are tried in one step, and the draws by which to find a useful term.
+const CANDIDATES: usize = 3;
+const DRAWS: usize = 8;
+/// The values that are tried of a wide domain.
+const JUMPS: usize = 12;
+/// The least number of exchanges that are tried.
+const SWAPS: usize = 3;
+/// After so many rises of the weights, they all fade by this factor.
+const RISES_BEFORE_FADING: u64 = 1000;
+const FADING: f64 = 0.7;
+
+/// Two variables with their new values, or one twice.
+type Move = [(Var, Value); 2];
+
+enum Form {
+    /// With its total now, and the size of a typical term.
+    Row(Row, i64, f64),
+    /// One of the model's constraints, by its index.
+    Whole(usize),
+}
+
+struct Check {
+    form: Form,
+    /// The variable that it gives.
+    result: Option<Var>,
+    weight: f64,
+    violation: f64,
+    /// Its place among the broken ones.
+    place: Option<usize>,
+    is_touched: bool,
+}
+
+pub struct Descent {
+    structure: Structure,
+    network: Network,
+    /// What propagation leaves of the domains, for a solution that is better than the best.
+    domains: Trailing,
+    values: Vec<Value>,
+    checks: Vec<Check>,
+    /// The checks that have each variable's number, or one value, each with the weight there.
+    by_number: Vec<Vec<(usize, i64)>>,
+    by_value: FxHashMap<(Var, Value), Vec<(usize, i64)>>,
+    /// The check that gives each variable.
+    sources: Vec<Option<usize>>,
+    broken: Vec<usize>,
+    /// Of the move that is being tried: the old values, the checks, and the ranks still to derive.
+    changed: Vec<(Var, Value)>,
+    touched: Vec<usize>,
+    stale: BinaryHeap<Reverse<usize>>,
+    tuple: Vec<Value>,
+    rises: u64,
+    /// Whether no better solution exists, and whether it has yet to hear that its last one counts.
+    is_refuted: bool,
+    is_waiting: bool,
+    random: Random,
+}
+
+impl Descent {
+    /// `None` if propagation shows that there is no solution.
+    pub fn new(structure: Structure, work: &mut Work) -> Result<Option<Self>> {
+        let model = structure.model.clone();
+        let network = Network::new(&model, work)?;
+        let Some(mut domains) = network.start::<Trailing>(work)? else { return Ok(None) };
+        (0..model.variables()).for_each(|var| domains.keep_runs(var, structure.domains.runs(var)));
+        let mut this = Self {
+            values: vec![0; model.variables()],
+            by_number: vec![Vec::new(); model.variables()],
+            sources: vec![None; model.variables()],
+            by_value: FxHashMap::default(),
+            checks: Vec::new(),
+            broken: Vec::new(),
+            changed: Vec::new(),
+            touched: Vec::new(),
+            stale: BinaryHeap::new(),
+            tuple: Vec::new(),
+            rises: 0,
+            is_refuted: false,
+            is_waiting: false,
+            random: Random::new(0),
+            structure,
+            network,
+            domains,
+        };
+        if let Some(var) = this.structure.total {
+            let (terms, _) = this.structure.opened([(1, var)]);
+            let mut weights: Vec<_> = terms.iter().map(|(weight, _)| weight.abs()).collect();
+            weights.sort_unstable();
+            let row = Row {
+                terms: vec![Term { weight: 1, var, value: None }],
+                most: i64::MAX / 2,
+                is_equation: false,
+            };
+            this.add_row(row, weights.last().map_or(1.0, |&it| it as f64), None);
+        }
+        let mut size = 0;
+        for (index, constraint) in model.constraints().iter().enumerate() {
+            work.spend(64)?;
+            let result = this.structure.derivation.result_of(&model, index);
+            let Some(rows) = rows_of(&model, constraint, &mut size, work)? else {
+                constraint
+                    .scope
+                    .iter()
+                    .for_each(|&var| this.by_number[var].push((this.checks.len(), 0)));
+                this.add(Form::Whole(index), result);
+                continue;
+            };
+            for row in rows {
+                let sizes = row.terms.iter().map(|term| term.weight.abs() as f64);
+                let typical = sizes.sum::<f64>() / row.terms.len().max(1) as f64;
+                this.add_row(row, typical.max(1.0), result);
+            }
+        }
+        this.restart(&[], work)?;
+        Ok((!this.is_refuted).then_some(this))
+    }
+
+    fn add(&mut self, form: Form, result: Option<Var>) {
+        result.into_iter().for_each(|var| self.sources[var] = Some(self.checks.len()));
+        self.touched.push(self.checks.len());
+        self.checks.push(Check {
+            form,
+            result,
+            weight: 1.0,
+            violation: 0.0,
+            place: None,
+            is_touched: true,
+        });
+    }
+
+    /// All values are still 0.
+    fn add_row(&mut self, row: Row, typical: f64, result: Option<Var>) {
+        for &Term { weight, var, value } in &row.terms {
+            let users = match value {
+                Some(value) => self.by_value.entry((var, value)).or_default(),
+                None => &mut self.by_number[var],
+            };
+            users.push((self.checks.len(), weight));
+        }
+        let total = row.terms.iter().map(|term| self.worth(term)).sum();
+        self.add(Form::Row(row, total, typical), result);
+    }
+
+    fn worth(&self, &Term { weight, var, value }: &Term) -> i64 {
+        let own = self.values[var];
+        weight
+            * value.map_or_else(|| self.structure.model.number(var, own), |it| (it == own).into())
+    }
+
+    /// Goes to a solution, or as near to it as the domains allow.
+    fn restart(&mut self, solution: &[Value], work: &mut Work) -> Result<()> {
+        self.is_refuted = self.is_refuted
+            || !matches!(self.network.propagate(&mut self.domains, work)?, Outcome::Fixpoint(_));
+        if self.is_refuted {
+            return Ok(());
+        }
+        for var in 0..self.values.len() {
+            work.spend(16)?;
+            if self.sources[var].is_some() {
+                self.stale.push(Reverse(self.structure.derivation.ranks[var]));
+                continue;
+            }
+            let kept = solution.get(var).copied().filter(|&it| self.domains.contains(var, it));
+            let value = kept.unwrap_or_else(|| self.random_value(var));
+            self.set(var, value, true);
+        }
+        self.derive(work)?;
+        self.settle(true, work).map(drop)
+    }
+
+    fn random_value(&mut self, var: Var) -> Value {
+        let first = self.domains.first(var);
+        let from = first + self.random.below(self.domains.last(var) - first + 1);
+        self.domains.next(var, from).unwrap_or(first)
+    }
+
+    /// Keeps the totals right and, unless it is taking a change back, notes what that touches.
+    fn set(&mut self, var: Var, value: Value, is_new: bool) -> usize {
+        let old = std::mem::replace(&mut self.values[var], value);
+        if old == value {
+            return 1;
+        }
+        self.changed.extend(is_new.then_some((var, old)));
+        let model = &self.structure.model;
+        let rise = model.number(var, value).wrapping_sub(model.number(var, old));
+        let users = |value| self.by_value.get(&(var, value)).map_or(&[][..], Vec::as_slice);
+        let mut cost = 8;
+        for (users, rise) in [(&self.by_number[var][..], rise), (users(old), -1), (users(value), 1)]
+        {
+            cost += 3 * users.len();
+            for &(index, weight) in users {
+                let check = &mut self.checks[index];
+                if let Form::Row(_, total, _) = &mut check.form {
+                    *total = total.wrapping_add(weight.wrapping_mul(rise));
+                }
+                if is_new && !std::mem::replace(&mut check.is_touched, true) {
+                    self.touched.push(index);
+                    let result = check.result.filter(|&it| it != var);
+                    self.stale
+                        .extend(result.map(|it| Reverse(self.structure.derivation.ranks[it])));
+                }
+            }
+        }
+        cost
+    }
+
+    fn derive(&mut self, work: &mut Work) -> Result<()> {
+        while let Some(Reverse(rank)) = self.stale.pop() {
+            let Structure { model, derivation, .. } = &self.structure;
+            let var = derivation.order[rank];
+            let form = self.sources[var].map(|index| &self.checks[index].form);
+            let value = match (form, derivation.sources[var]) {
+                (Some(Form::Row(row, total, _)), Some(source)) => {
+                    let step = (row.most - total) * row.terms[source.position].weight;
+                    let number = model.number(var, self.values[var]).saturating_add(step);
+                    model.values(var).nearest(number).unwrap_or(self.values[var])
+                }
+                _ => derivation.value(model, var, &self.values, work)?,
+            };
+            work.spend(8 + self.set(var, value, true))?;
+        }
+        Ok(())
+    }
+
+    fn violation(&mut self, index: usize, work: &mut Work) -> Result<f64> {
+        let model = &self.structure.model;
+        Ok(match self.checks[index].form {
+            Form::Row(Row { most, is_equation, .. }, total, typical) => {
+                let is_broken = total > most || is_equation && total < most;
+                if is_broken { 0.5 + total.abs_diff(most) as f64 / typical } else { 0.0 }
+            }
+            Form::Whole(_) if self.checks[index].result.is_some() => 0.0,
+            Form::Whole(index) => {
+                let constraint = &model.constraints()[index];
+                work.spend(4 + 2 * constraint.scope.len())?;
+                self.tuple.clear();
+                self.tuple.extend(constraint.scope.iter().map(|&var| self.values[var]));
+                constraint.rule.penalty(model.scope(constraint), &self.tuple, work)? as f64
+            }
+        })
+    }
+
+    /// Gives what the changes add to the weighted violation, and keeps them or takes them back.
+    fn settle(&mut self, keeps: bool, work: &mut Work) -> Result<f64> {
+        let mut loss = 0.0;
+        let mut cost = 4 * self.touched.len();
+        while let Some(index) = self.touched.pop() {
+            let violation = self.violation(index, work)?;
+            let check = &mut self.checks[index];
+            check.is_touched = false;
+            loss += check.weight * (violation - check.violation);
+            if keeps {
+                check.violation = violation;
+                self.list(index);
+            }
+        }
+        while let Some((var, old)) = self.changed.pop() {
+            cost += if keeps { 1 } else { self.set(var, old, false) };
+        }
+        work.spend(cost).map(|()| loss)
+    }
+
+    /// Has a check among the broken ones just if it is.
+    fn list(&mut self, index: usize) {
+        let check = &mut self.checks[index];
+        match (check.place, check.violation > 0.0) {
+            (None, true) => {
+                check.place = Some(self.broken.len());
+                self.broken.push(index);
+            }
+            (Some(place), false) => {
+                check.place = None;
+                self.broken.swap_remove(place);
+                self.broken
+                    .get(place)
+                    .into_iter()
+                    .for_each(|&it| self.checks[it].place = Some(place));
+            }
+            _ => {}
+        }
+    }
+
+    fn try_move(&mut self, changes: Move, keeps: bool, work: &mut Work) -> Result<f64> {
+        for (var, value) in changes {
+            work.spend(self.set(var, value, true))?;
+        }
+        self.derive(work)?;
+        self.settle(keeps, work)
+    }
+
+    /// An exchange of values with another free variable, often one that shares a constraint.
+    fn swap(&mut self, var: Var) -> Option<Move> {
+        let model = &self.structure.model;
+        let uses = model.uses(var);
+        let scope = &model.constraints()[uses.get(self.random.below(uses.len()))?.constraint].scope;
+        let near = Some(scope[self.random.below(scope.len())])
+            .filter(|&it| it != var && it < model.declared_variables());
+        let other = near.unwrap_or_else(|| self.random.below(model.declared_variables()));
+        let [own, theirs] = [self.values[var], self.values[other]];
+        let are_alike = self.sources[other].is_none() && model.size(var) == model.size(other);
+        let fits =
+            are_alike && self.domains.contains(var, theirs) && self.domains.contains(other, own);
+        (fits && own != theirs).then_some([(var, theirs), (other, own)])
+    }
+
+    /// A free variable on which a check depends, most likely one that is to blame.
+    fn culprit(&mut self, mut index: usize) -> Option<Var> {
+        let model = &self.structure.model;
+        // Whether the variable that the check gives should fall, if it is not the broken one.
+        let mut should_fall = None;
+        loop {
+            let Check { form, result, .. } = &self.checks[index];
+            let result = result.filter(|_| should_fall.is_some());
+            let mut chosen = None;
+            for _ in 0..4 * DRAWS {
+                let (var, falls, can_help) = match form {
+                    Form::Row(row, total, _) => {
+                        let Term { weight, var, value } =
+                            *row.terms.get(self.random.below(row.terms.len()))?;
+                        let own = result.and_then(|it| self.structure.derivation.sources[it]);
+                        let is_high = match own.zip(should_fall) {
+                            Some((own, falls)) => falls == (row.terms[own.position].weight < 0),
+                            None => *total > row.most,
+                        };
+                        let falls = is_high == (weight > 0);
+                        let end =
+                            if falls { self.domains.first(var) } else { self.domains.last(var) };
+                        let held = self.values[var];
+                        (var, falls, value.map_or(held != end, |it| (it == held) == falls))
+                    }
+                    Form::Whole(at) => {
+                        let scope = &model.constraints()[*at].scope;
+                        (
+                            *scope.get(self.random.below(scope.len()))?,
+                            should_fall.unwrap_or(true),
+                            true,
+                        )
+                    }
+                };
+                let is_fixed = self.sources[var].is_none() && self.domains.size(var) == 1;
+                if Some(var) != result && self.sources[var] != Some(index) && !is_fixed {
+                    chosen = Some((var, falls));
+                    if can_help {
+                        break;
+                    }
+                }
+            }
+            let (var, falls) = chosen?;
+            let Some(source) = self.sources[var] else { return Some(var) };
+            index = source;
+            should_fall = Some(falls);
+        }
+    }
+
+    fn values_to_try(&mut self, var: Var) -> Vec<Value> {
+        if self.domains.size(var) <= WORD {
+            return self.domains.values(var).collect();
+        }
+        let [first, last] = [self.domains.first(var), self.domains.last(var)];
+        let jump = |turn: usize| {
+            let longest = 1 << self.random.below((last - first).ilog2() as usize + 1);
+            let length = 1 + self.random.below(longest);
+            let own = self.values[var];
+            let aim = if turn.is_multiple_of(2) {
+                own.saturating_add(length)
+            } else {
+                own.saturating_sub(length)
+            };
+            self.domains.next(var, aim.clamp(first, last)).unwrap_or(last)
+        };
+        (0..JUMPS).map(jump).collect()
+    }
+
+    fn step(&mut self, work: &mut Work) -> Result<()> {
+        let index = self.broken[self.random.below(self.broken.len())];
+        let mut best = None;
+        let mut least = f64::INFINITY;
+        for _ in 0..CANDIDATES {
+            work.spend(16 * DRAWS)?;
+            let Some(var) = self.culprit(index) else { continue };
+            let values = self.values_to_try(var).into_iter().filter(|&it| it != self.values[var]);
+            let mut moves: Vec<_> = values.map(|value| [(var, value); 2]).collect();
+            moves.extend((0..SWAPS.max(moves.len() / 2)).filter_map(|_| self.swap(var)));
+            self.random.shuffle(&mut moves);
+            for changes in moves {
+                let loss = self.try_move(changes, false, work)?;
+                if loss < least {
+                    least = loss;
+                    best = Some(changes);
+                }
+            }
+        }
+        if let Some(changes) = best.filter(|_| least <= 0.0) {
+            self.try_move(changes, true, work)?;
+        }
+        if least >= 0.0 {
+            self.checks[index].weight += 1.0;
+            self.rises += 1;
+            if self.rises.is_multiple_of(RISES_BEFORE_FADING + self.checks.len() as u64) {
+                self.checks.iter_mut().for_each(|it| it.weight = (it.weight * FADING).max(1.0));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Proposer for Descent {
+    fn run(&mut self, until: u64, work: &mut Work) -> Result<Proposal> {
+        while !self.is_refuted && !self.is_waiting && work.spent() < until {
+            if self.broken.is_empty() {
+                self.is_waiting = true;
+                let declared = self.values[..self.structure.model.declared_variables()].iter();
+                return Ok(Proposal::Values(declared.copied().enumerate().collect()));
+            }
+            self.step(work)?;
+        }
+        Ok(Proposal::Paused)
+    }
+
+    fn beat(&mut self, solution: &[Value], value: i64, work: &mut Work) -> Result<()> {
+        let (Some(total), Form::Row(row, ..)) = (self.structure.total, &mut self.checks[0].form)
+        else {
+            return Ok(());
+        };
+        row.most = value - 1;
+        if !std::mem::replace(&mut self.checks[0].is_touched, true) {
+            self.touched.push(0);
+        }
+        let values = self.structure.model.values(total);
+        self.domains.keep_range(total, values.between(i64::MIN, value - 1));
+        self.is_waiting = false;
+        self.restart(solution, work)
+    }
+}

@@ -1,0 +1,209 @@
+//! Each shortcut that could lose a solution, against brute force. Each must also come into play.
+
+use std::sync::Arc;
+
+use super::listing::{Fresh, Helped, by_learning};
+use crate::base::random::Random;
+use crate::base::work::Work;
+use crate::constraints::harness::Arbitrary;
+use crate::constraints::{AnyRule, Constraint, Lists};
+use crate::domain::{Value, Values, Var};
+use crate::enumerate;
+use crate::heuristics::{Proposal, Structure, proposer};
+use crate::lower::break_symmetry;
+use crate::model::Model;
+use crate::model::samples::{brute_force, random_model};
+use crate::search::{Lister, Stats};
+
+fn post(model: &mut Model, kind: &str, vars: Vec<Var>, arguments: Lists, work: &mut Work) {
+    let rule = AnyRule::of_kind(kind, arguments, model.scope_of(&vars), work).unwrap().unwrap();
+    model.add(Constraint::new(vars, rule));
+}
+
+fn with_variables(count: usize, values: Values) -> Model {
+    let mut model = Model::default();
+    let values = Arc::new(values);
+    (0..count).for_each(|_| _ = model.add_variable(values.clone()));
+    model
+}
+
+fn numbers(count: usize, low: i64, high: i64, random: &mut Random) -> Vec<i64> {
+    (0..count).map(|_| low + random.below((high - low + 1) as usize) as i64).collect()
+}
+
+fn any_model(seed: u64) -> Model {
+    let random = &mut Random::new(seed);
+    let kinds: Vec<_> = (0..random.below(4)).map(|_| random.below(AnyRule::KINDS.len())).collect();
+    random_model(seed, &kinds)
+}
+
+#[test]
+fn listing_with_the_learners_help_gives_each_solution_once() {
+    let mut host = Arbitrary;
+    let work = &mut Work::new(&mut host);
+    let mut helped = 0;
+    for seed in 0..1500 {
+        let model = Arc::new(any_model(seed));
+        let mut expected = brute_force(&model, work);
+        if model.has_predicates() || expected.len() > 300 {
+            continue;
+        }
+        assert_eq!(by_learning(&model, &[], work).unwrap(), Some(expected.len()), "seed {seed}");
+        let over = seed.is_multiple_of(3).then_some(&[0, 1][..]);
+        let width = over.map_or(model.variables(), <[Var]>::len);
+        let plain =
+            || enumerate::lister(&model, &[], over, &mut Work::new(&mut Arbitrary)).unwrap();
+        let mut list = |mut lister: Box<dyn Lister>| {
+            let next = || lister.next(&mut Stats::default(), work).unwrap();
+            std::iter::from_fn(next).map(|it| it[..width].to_vec()).collect::<Vec<_>>()
+        };
+        let mut found = list(Box::new(Helped::new(plain(), Fresh::new(&model, &[], over), 4)));
+        helped += usize::from(found != list(plain()));
+        found.sort_unstable();
+        expected.iter_mut().for_each(|it| it.truncate(width));
+        expected.dedup();
+        assert_eq!(found, expected, "seed {seed}");
+    }
+    assert!(helped > 100, "the learner changed the order of only {helped}");
+}
+
+/// Colors or bins, sometimes with a constraint that tells them apart; and the objective.
+fn colors(random: &mut Random, work: &mut Work) -> (Model, Var) {
+    let count = 3 + random.below(3);
+    let mut model = with_variables(count, Values::interval(1, 4));
+    let all: Vec<_> = (0..count).collect();
+    let total = model.add_helper(Arc::new(Values::interval(1, 5)));
+    let counted = &all[usize::from(random.below(6) == 0)..];
+    let scope = [counted, &[total]].concat();
+    match random.below(4) {
+        0 => post(&mut model, "extremum", scope, vec![vec![[1, 1, -1][random.below(3)]]], work),
+        _ => post(&mut model, "count_distinct", scope, Vec::new(), work),
+    }
+    for _ in 0..random.below(7) {
+        let mut vars = all.clone();
+        random.shuffle(&mut vars);
+        vars.truncate(2);
+        match random.below(12) {
+            0 => post(&mut model, "equal", vars, vec![numbers(1, 0, 1, random)], work),
+            1 => post(&mut model, "all_different", vars, vec![numbers(2, 0, 1, random)], work),
+            2 => post(
+                &mut model,
+                "member",
+                vec![[vars[0], total][random.below(2)]],
+                vec![vec![3, 4]],
+                work,
+            ),
+            _ => post(&mut model, "all_different", vars, vec![vec![0, 0]], work),
+        }
+    }
+    if random.below(2) == 0 {
+        let mut capacity = |_| {
+            let capacity = 6 - 3 * i64::from(random.below(12) == 0);
+            model.add_helper(Arc::new(Values::interval(capacity, capacity)))
+        };
+        let scope = all.iter().copied().chain((0..4).map(&mut capacity)).collect();
+        post(
+            &mut model,
+            "bin_packing",
+            scope,
+            vec![vec![1, 2, 3, 4], numbers(count, 1, 5, random)],
+            work,
+        );
+    }
+    (model, total)
+}
+
+#[test]
+fn breaking_symmetry_keeps_the_optimum() {
+    let mut host = Arbitrary;
+    let work = &mut Work::new(&mut host);
+    let mut broken = 0;
+    for seed in 0..1500 {
+        let (mut model, total) = colors(&mut Random::new(seed), work);
+        let before = brute_force(&model, work);
+        let mut givens = Vec::new();
+        break_symmetry(&mut model, &mut givens, Some(total), work).unwrap();
+        let mut after = brute_force(&model, work);
+        after.retain(|values| givens.iter().all(|&(var, value)| values[var] == value));
+        let least = |all: &[Vec<Value>]| all.iter().map(|values| values[total]).min();
+        assert_eq!(least(&after), least(&before), "seed {seed}");
+        broken += usize::from(after.len() < before.len());
+    }
+    assert!((500..1300).contains(&broken), "{broken}");
+}
+
+#[test]
+fn the_knapsacks_optimum_is_that_of_trying_every_subset() {
+    let mut host = Arbitrary;
+    let work = &mut Work::new(&mut host);
+    let mut beyond_greedy = 0;
+    for seed in 0..1500 {
+        let random = &mut Random::new(seed);
+        let count = 2 + random.below(10);
+        let mut model = with_variables(count, Values::interval(0, 1));
+        let weights = numbers(count, -3, 20, random);
+        let noise = numbers(count, -4, 2, random);
+        let costs: Vec<_> =
+            weights.iter().zip(noise).map(|(weight, noise)| noise - weight).collect();
+        let capacity = 1 + random.below(5 * count) as i64;
+        let total = model.add_helper(Arc::new(Values::interval(-999, 999)));
+        let sum = |weights: &[i64], relation, constant| {
+            vec![weights.to_vec(), vec![relation], vec![constant], vec![0]]
+        };
+        post(
+            &mut model,
+            "linear",
+            (0..=count).collect(),
+            sum(&[&costs[..], &[-1]].concat(), 0, 0),
+            work,
+        );
+        post(&mut model, "linear", (0..count).collect(), sum(&weights, 2, capacity), work);
+        let worth = |amounts: &[i64], set: usize| {
+            (0..count).map(|at| amounts[at] * (set >> at & 1) as i64).sum::<i64>()
+        };
+        let fitting = (0..1 << count).filter(|&set| worth(&weights, set) <= capacity);
+        let least = fitting.map(|set| worth(&costs, set)).min();
+
+        let structure = Structure::new(model, &[], Some(total), work).unwrap().unwrap();
+        let mut knapsack = proposer(structure, work).unwrap().unwrap();
+        let mut found = Vec::new();
+        for _ in 0..1000 {
+            match knapsack.run(work.spent() + 1, work).unwrap() {
+                Proposal::Values(values) => {
+                    found.push(values.iter().map(|(var, value)| value << var).sum())
+                }
+                Proposal::Optimal => found.push(usize::MAX),
+                Proposal::Paused => {}
+            }
+        }
+        let sets = &found[..found.iter().position(|&it| it == usize::MAX).expect("a proof")];
+        assert!(sets.iter().all(|&set| worth(&weights, set) <= capacity), "seed {seed}");
+        assert_eq!(sets.last().map(|&set| worth(&costs, set)), least, "seed {seed}");
+        beyond_greedy += usize::from(sets.len() > 1);
+    }
+    assert!(beyond_greedy > 300, "{beyond_greedy}");
+}
+
+#[test]
+fn descent_solves_most_small_models_and_proposes_only_solutions() {
+    let mut host = Arbitrary;
+    let work = &mut Work::new(&mut host);
+    let mut solvable = 0;
+    let mut solved = 0;
+    for seed in 0..1500 {
+        let model = any_model(seed);
+        let solutions = brute_force(&model, work);
+        if model.has_predicates() || crate::heuristics::suits(&model) || solutions.is_empty() {
+            continue;
+        }
+        solvable += 1;
+        let structure = Structure::new(model, &[], None, work).unwrap().unwrap();
+        let mut descent = proposer(structure, work).unwrap().unwrap();
+        if let Proposal::Values(values) = descent.run(work.spent() + 200_000, work).unwrap() {
+            let values: Vec<_> = values.into_iter().map(|(_, value)| value).collect();
+            assert!(solutions.contains(&values), "seed {seed}");
+            solved += 1;
+        }
+    }
+    assert!(solvable > 300 && solved > solvable * 9 / 10, "{solved} of {solvable}");
+}
