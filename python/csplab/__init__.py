@@ -57,9 +57,11 @@ from csplab._views.listing import Constraint, Constraints
 from csplab._views.optimum import Optimum
 from csplab._views.propagation import Propagation, Revision
 from csplab._views.repairs import Repair, Repairs
-from csplab._views.schedules import Gantt, Route, gantt, route
+from csplab._views.routes import Route, route
+from csplab._views.schedules import Gantt, gantt
 from csplab._views.state import State
 from csplab._views.structure import ConstraintGraph, TreeTrace
+from csplab._views.timetables import Timetable, timetable
 from csplab._views.trace import Trace
 
 __version__ = _VERSION
@@ -96,6 +98,7 @@ __all__ = [
     "Step",
     "Sudoku",
     "TimeLimitError",
+    "Timetable",
     "Trace",
     "TreeTrace",
     "Variable",
@@ -128,6 +131,7 @@ __all__ = [
     "routes",
     "set_scale",
     "subcircuit",
+    "timetable",
 ]
 
 # Pickles and tracebacks then name the public place, which will not move.
