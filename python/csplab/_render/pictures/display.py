@@ -6,6 +6,7 @@ from csplab._model.definition import Definition
 from csplab._render.canvas import sheets, svg
 from csplab._render.canvas.lettering import width_of
 from csplab._render.canvas.svg import Bundle, Picture
+from csplab._render.pictures import arrays
 from csplab._render.pictures.scene import Scene
 from csplab._render.pictures.style import style_of
 
@@ -17,11 +18,14 @@ MAX_NOTED_VALUES = 1024
 def text(problem: Definition, view: View | None) -> str:
     """`view` is `None` for the problem itself."""
     scene = Scene(problem, view)
+    if arrays.are_in(scene):
+        return arrays.text(scene)
     return "\n".join([*scene.caption(), style_of(problem).text(scene)])
 
 
 def picture(problem: Definition, view: View | None) -> Picture:
-    return style_of(problem).picture(Scene(problem, view))
+    scene = Scene(problem, view)
+    return arrays.picture(scene) if arrays.are_in(scene) else style_of(problem).picture(scene)
 
 
 def bundle(problem: Definition, view: View | None) -> Bundle:
