@@ -9,8 +9,8 @@ from support.helpers import ROOT
 NOTEBOOKS = sorted((ROOT / "docs" / "notebooks").glob("*.ipynb"))
 
 
-def test_there_are_eight():
-    assert len(NOTEBOOKS) == 8
+def test_there_are_nine():
+    assert len(NOTEBOOKS) == 9
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
@@ -25,10 +25,10 @@ def test_a_notebook_runs_and_draws(path, tmp_path):
 
 
 def read_exams(text, folder, monkeypatch):
-    """By the last notebook's own cell, which students copy."""
+    """By the exam notebook's own cell, which students copy."""
     (folder / "exams.csv").write_bytes(text.encode())
     monkeypatch.chdir(folder)
-    cells, names = nbformat.read(NOTEBOOKS[-1], as_version=4).cells, {}
+    cells, names = nbformat.read(NOTEBOOKS[7], as_version=4).cells, {}
     exec(next(cell.source for cell in cells if "import csv" in cell.source), names)
     return names["students"]
 
