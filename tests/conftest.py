@@ -46,6 +46,7 @@ def public_data():
 
 #: How a test fails when it needs a package outside the `portable` group, or more than Pyodide has.
 LACKS = ["No module named '(numpy|pandas|distributed|nbclient|nbformat|ortools)'", "needs OR-Tools"]
+LACKS += ["No module named 'cpmpy'", "needs CPMpy"]
 if sys.platform == "emscripten":
     LACKS += ["OR-Tools does not run", "not support processes", "lacks multiprocessing"]
     LACKS += ["can't start new thread"]

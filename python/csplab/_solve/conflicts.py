@@ -21,6 +21,12 @@ def explain(problem: Definition, moves: Givens, options: Options) -> Conflict | 
     return Conflict(indices, moves, givens, minimal and are_minimal)
 
 
+def needed_moves(problem: Definition, moves: Givens, options: Options) -> Givens:
+    """Of moves that leave no solution, some that do so alone. Every constraint stays in force."""
+    listed = problem.as_listed()
+    return _shrunk(listed.model(), range(len(listed.constraints)), moves, True, options)[1]
+
+
 def _shrunk(
     model: Model, indices: Sequence[int], moves: Givens, keep_constraints: bool, options: Options
 ) -> tuple[list[int], Givens, bool]:

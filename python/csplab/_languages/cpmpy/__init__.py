@@ -1,0 +1,1 @@
+"""CPMpy's models, as csplab's problems. Only `csplab.cpmpy` imports this."""
