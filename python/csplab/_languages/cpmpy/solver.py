@@ -120,7 +120,7 @@ class Solver(SolverInterface):  # type: ignore[misc]
 
     def add(self, cpm_expr: Any) -> "Solver":
         """Requires `cpm_expr`, a constraint or nested lists of them. `+=` does the same."""
-        constraints = list(leaves(cpm_expr))
+        constraints = list({id(each): each for each in leaves(cpm_expr)}.values())
         self._translation.add(constraints)
         self.user_vars.update(variables_in(constraints))
         return self
