@@ -226,6 +226,13 @@ def value_in(goal: Objective, solution: Assignment) -> Any:
     return settled(goal, number, lambda written: written._value_in(solution))
 
 
+def rank_in(goal: Objective, solution: Assignment, sign: int) -> Any:
+    """Less is better. Unlike values, ranks tie where 0.1 + 0.2 meets 0.3."""
+    if goal.remainder is None and goal.scale.zero_below is None:
+        return goal.scaled._value_in(solution)
+    return sign * float(f"{value_in(goal, solution):.12g}")
+
+
 def _sum(items: Sequence[Node], weights: list[int]) -> Expression:
     magnitude = sum(abs(weight) * (item._magnitude or 1) for item, weight in zip(items, weights))
     return arithmetic("sum", items, magnitude, (weights, [0]))

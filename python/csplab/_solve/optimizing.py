@@ -88,6 +88,7 @@ class _Record:
         #: The values of the objectives that are settled.
         self.optima: list[Any] = []
         self._solution: Assignment | None = None
+        self._ranks: list[Any] = []
         self._history: History = []
         self._bounds: History = []
         #: The seconds that earlier stages took.
@@ -105,10 +106,11 @@ class _Record:
 
     def note_solution(self, seconds: float, values: list[int], _: int = 0) -> None:
         solution = Assignment._of(self._problem, list(values))
-        value = self._shaped([objectives.value_in(goal, solution) for goal in self._goals])
-        last = self._history[-1][1] if self._history else None
-        if last is None or (value < last if self._sign > 0 else value > last):
-            self._solution = solution
+        ranks = [objectives.rank_in(goal, solution, self._sign) for goal in self._goals]
+        settled = len(self.optima)  # On those, all solutions from here on are as good.
+        if not self._ranks or ranks[settled:] < self._ranks[settled:]:
+            value = self._shaped([objectives.value_in(goal, solution) for goal in self._goals])
+            self._solution, self._ranks = solution, ranks
             self._history.append((self._start + seconds, value))
             if self._listener:
                 self._listener(self._so_far(False))
