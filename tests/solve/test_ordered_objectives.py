@@ -6,8 +6,9 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-from csplab import ModelError, Problem, Queens, element
+from csplab import ModelError, Problem, Queens, apply, element
 from support.expression_twins import SEEDS
+from support.helpers import needs_64_bits
 
 
 def exactly(number):
@@ -30,6 +31,13 @@ def lookups(rng, xs, sign):
     tables = [rng.choices([0.1, 0.2, 0.3, 0, 0.4, sign * math.inf], k=3) for _ in xs]
     ours = sum(map(element, tables, xs))
     return ours, lambda row: sum(exactly(table[x]) for table, x in zip(tables, row))
+
+
+def factors(rng, xs, sign):
+    tables = [[0.5, *rng.choices([0.0, 0.1, 0.2, 0.3, 0.6], k=2)] for _ in xs]
+    weight = rng.choice([1, 1, -2, 0])
+    ours = weight * math.prod(apply(table.__getitem__, x) for table, x in zip(tables, xs))
+    return ours, lambda row: weight * math.prod(exactly(t[x]) for t, x in zip(tables, row))
 
 
 def check(seed, kinds, **options):
@@ -93,3 +101,9 @@ def test_what_is_no_list_of_objectives():
         with pytest.raises((TypeError, ModelError), match="objective"):
             p.minimize(wrong)
     assert p.maximize([x]).value == (2,)
+
+
+@needs_64_bits
+def test_products_agree_with_brute_force():
+    for seed in range(80 * SEEDS):
+        check(seed, [ints, factors, factors])

@@ -176,9 +176,14 @@ def _finite(term: Term) -> Node:
 
 def kept_at(goal: Objective, least: int) -> Expression:
     """The condition that a solution is as good as the best, as far as rounding can tell."""
-    is_product = goal.scale.zero_below is not None
-    slack = len(goal.scaled._items) if is_product else math.ceil(2 * goal.error / goal.scale.unit)
-    return goal.scaled <= least + slack  # type: ignore[no-any-return]
+    sign, unit, weight, zero_below = goal.scale
+    if zero_below is None:
+        return condition("<=", [goal.scaled, expression(least + math.ceil(2 * goal.error / unit))])
+    if not weight:
+        return expression(True)
+    if sign * least < zero_below:  # All zeros tie, whatever their other factors are.
+        return condition("<", [sign * goal.scaled, expression(zero_below)])
+    return condition("<=", [goal.scaled, expression(least + len(goal.scaled._items))])
 
 
 def refined(goal: Objective, least: int) -> tuple[Expression, Objective]:
