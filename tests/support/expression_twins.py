@@ -101,9 +101,13 @@ LOGIC = [
 class Twins:
     """A random problem's variables, and expressions over them as (ours, Python's)."""
 
+    numbers, tests = NUMBERS, TESTS
+    #: The domain of a variable that has no choice.
+    single = (1,)
+
     def __init__(self, rng, variables=4, wide=False):
         self.rng, self.problem, self.made = rng, Problem(), []
-        choices = [range(2), range(3), range(-2, 3), [3, 0, 1], [2, 0, -2], [1], range(4)]
+        choices = [range(2), range(3), range(-2, 3), [3, 0, 1], [2, 0, -2], self.single, range(4)]
         self.domains = [rng.choice(choices) for _ in range(variables)]
         if wide:
             self.domains[0] = range(-20, 50)
@@ -129,13 +133,13 @@ class Twins:
         if roll < 0.45:
             ours, theirs = self.condition(depth - 1)
             return ours, lambda row: int(theirs(row))
-        self.made.append(self._made(NUMBERS, lambda: self.number(depth - 1)))
+        self.made.append(self._made(self.numbers, lambda: self.number(depth - 1)))
         return self.made[-1]
 
     def condition(self, depth):
         if depth > 0 and self.rng.random() < 0.4:
             return self._made(LOGIC, lambda: self.condition(depth - 1))
-        ours, theirs = self._made(TESTS, lambda: self.number(depth - 1))
+        ours, theirs = self._made(self.tests, lambda: self.number(depth - 1))
         return ours, lambda row: bool(value_or_none(theirs, row))
 
     def rows(self):
@@ -153,10 +157,10 @@ def value_or_none(twin, row):
 SEEDS = int(os.environ.get("CSPLAB_SEEDS", "1"))
 
 
-def random_models(count, depth=3):
+def random_models(count, depth=3, kind=Twins):
     for seed in range(count * SEEDS):
         rng = random.Random(seed)
-        twins = Twins(rng, 3 if seed % 4 == 0 else 4, wide=seed % 4 == 0)
+        twins = kind(rng, 3 if seed % 4 == 0 else 4, wide=seed % 4 == 0)
         conditions = [twins.condition(rng.randint(0, depth)) for _ in range(rng.randint(1, 2))]
         try:
             twins.problem.add(ours for ours, _ in conditions)

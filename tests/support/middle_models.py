@@ -3,6 +3,7 @@
 Each function fills a problem, and gives an objective.
 """
 
+import math
 import random
 from itertools import pairwise
 
@@ -10,6 +11,7 @@ import csplab
 from csplab import Problem, all_different, count_of, element, maximum
 
 from .expression_twins import Twins, value_or_none
+from .project_twins import ProjectTwins
 
 
 def schedule(rng, p):
@@ -115,9 +117,9 @@ def wide(rng, p):
     return xs[-1] - csplab.minimum(xs[:3])
 
 
-def logic(rng, p):
+def logic(rng, p, kind=Twins):
     """Nested conditions, each on a few neighbors. Most hold at one hidden assignment."""
-    twins = Twins(rng, rng.randint(15, 40))
+    twins = kind(rng, rng.randint(15, 40))
     xs = [p.var(x.name, domain) for x, domain in zip(twins.variables, twins.domains)]
     hidden, parts = list(map(rng.choice, twins.domains)), []
     for _ in range(len(xs)):
@@ -130,7 +132,100 @@ def logic(rng, p):
     return sum(parts[:8])
 
 
+def project_logic(rng, p):
+    return logic(rng, p, ProjectTwins)
+
+
+def _mostly(rng, condition, other):
+    """The condition, sometimes as one that need not hold."""
+    return rng.choice([condition, condition, condition, condition | other, condition ^ other])
+
+
+def fleet(rng, p):
+    depots, n = rng.randint(1, 3), rng.randint(9, 11)
+    nexts = [p.var(i, rng.sample(range(-1, n), rng.randint(6, 9))) for i in range(n)]
+    demands = [rng.randint(0, 9) for _ in range(n - depots)]
+    capacity = sum(demands) // depots + rng.randint(0, 4)
+    p.add(csplab.routes(nexts, depots, demands, capacity))
+    lengths = [*range(1, 30), 2.5, 0.25, math.inf]
+    roads = [rng.choices(lengths, k=n) for _ in nexts]
+    return sum(element(roads, (place, each)) for place, each in enumerate(nexts))
+
+
+def packing(rng, p):
+    n, count = rng.randint(10, 14), rng.randint(3, 5)
+    names = rng.choice([range(count), "abcde"[:count]])
+    bins = [p.var(i, rng.sample(names, rng.randint(2, count))) for i in range(n)]
+    sizes = [rng.randint(0, 12) for _ in bins]
+    even, extra = sum(sizes) // count, p.var("extra", range(12))
+    each = {name: even + rng.choice([0, 1, 3, extra, extra]) for name in names}
+    fits = csplab.bin_packing(bins, sizes, rng.choice([even + 1, even + extra, each]))
+    p.add(_mostly(rng, fits, csplab.all_equal(bins[:6])))
+    p.add(csplab.count_distinct(rng.choices(bins, k=5)) != rng.randint(2, 4) for _ in range(3))
+    return 2 * extra + rng.choice([-3, 5]) * csplab.count_distinct(rng.sample(bins, 7))
+
+
+def flexible_shop(rng, p):
+    shape, horizon = (rng.randint(3, 5), 3), rng.randint(10, 30)
+    start, machine = p.array("start", shape, range(horizon)), p.array("machine", shape, range(3))
+    times = [[rng.randint(0, 7) for _ in range(3)] for _ in start.flat]
+    lengths = [element(own, used) for own, used in zip(times, machine.flat)]
+    ends = [begin + length for begin, length in zip(start.flat, lengths)]
+    p.add(ends[at] <= start.flat[at + 1] for at in range(len(ends)) if at % 3 < 2)
+    for each in range(3):
+        durations = rng.choice([lengths, [own[each] for own in times]])
+        p.add(csplab.no_overlap(start, durations, present=machine == each))
+    demands = [rng.choice([0, 1, 2, 3, used + 1]) for used in machine.flat]
+    are_tended = [rng.choice([True, False, used != 1, used < 2]) for used in machine.flat]
+    crew = rng.choice([3, 4, machine[0, 0] + 2])
+    is_staffed = csplab.cumulative(start, lengths, demands, crew, present=are_tended)
+    p.add(_mostly(rng, is_staffed, start[0, 0] > 6))
+    return maximum(ends)
+
+
+def ward(rng, p):
+    shifts, nurses, days = ["day", "night", "off"], rng.randint(4, 5), rng.randint(4, 6)
+    shift = p.array("shift", (nurses, days), shifts)
+    nights = p.array("nights", nurses, range(3))
+    for column in shift.columns:
+        cover = {"day": rng.choice([1, 2, range(1, 4)]), "night": rng.choice([1, range(1, 3)])}
+        p.add(csplab.cardinality(column, cover))
+    for row, own in zip(shift, nights):
+        is_fair = csplab.cardinality(row, {"night": own, "off": range(1, rng.randint(3, 4))})
+        p.add(_mostly(rng, is_fair, csplab.all_equal(row)))
+        p.add((a == "night").implies(b != "day") for a, b in pairwise(row))
+    p.add(csplab.increasing(nights[:3]), all_different(rng.sample(shift.flat, 4), "off"))
+    for _ in range(20):
+        p.prefer(rng.choice(shift.flat) == rng.choice(shifts), rng.choice([1, 2, 5, 0.5]))
+    return p.penalty
+
+
+def sightseeing(rng, p):
+    n = rng.randint(11, 15)
+    nexts = [p.var(i, {i, *rng.sample(range(-1, n), rng.randint(3, 5))}) for i in range(n)]
+    befores = p.array("before", n, range(n))
+    p.add(_mostly(rng, csplab.subcircuit(nexts), csplab.increasing(nexts[:7], strict=True)))
+    p.add(csplab.inverse(nexts, befores), csplab.lex_less(*(rng.sample(nexts, 2) for _ in "ab")))
+    p.add(a != b for a, b in zip(rng.sample(nexts, 3), rng.sample(befores.flat, 3)))
+    costs = [[rng.randint(1, 12) for _ in nexts] for _ in nexts]
+    p.add(0.1 * sum(element(costs, pair) for pair in enumerate(nexts)) <= 0.65 * n)
+    return sum(rng.randint(1, 9) * (each == place) for place, each in enumerate(nexts))
+
+
+def boxes(rng, p):
+    n, side = rng.randint(5, 6), rng.randint(4, 6)
+    xs, ys = p.array("x", n, range(side)), p.array("y", n, range(12))
+    sizes = [(rng.randint(0, 3), rng.randint(1, 4)) for _ in range(n)]
+    turns = p.array("turn", n, range(2))
+    widths, heights = (
+        [element(sizes, (at, abs(axis - turn))) for at, turn in enumerate(turns)] for axis in (0, 1)
+    )
+    p.add(csplab.no_overlap_2d(xs, ys, widths, heights), xs + widths <= side)
+    return maximum(ys + heights) + 2 ** turns[:2].sum()
+
+
 FAMILIES = [schedule, tour, tables, roster, sums, permutation, wide, logic]
+PROJECTS = [fleet, packing, flexible_shop, ward, sightseeing, boxes, project_logic]
 
 
 def model(family, seed):
