@@ -1,0 +1,74 @@
+"""Arrays of variables: their shapes, indices and operators."""
+
+import pickle
+import random
+from itertools import product
+
+import numpy as np
+import pytest
+from csplab import LimitError, ModelError, Problem, any_of
+
+NURSES, DAYS = ["Ann", "Bo"], ["Mon", "Tue", "Wed"]
+
+
+def names(cells):
+    return [cell.name for cell in cells]
+
+
+def test_indices_agree_with_numpy():
+    rng, shape = random.Random(0), (3, 2, 4)
+    ours = Problem().array("x", shape, range(2))
+    theirs = np.arange(24).reshape(shape)
+    numbers = {("x", *key): theirs[key] for key in product(*map(range, shape))}
+    parts = [0, 1, -1, slice(None), slice(1, None), slice(None, None, -1), slice(5, 9)]
+    for _ in range(200):
+        index = (*rng.choices(parts, k=rng.randint(0, 2)), rng.choice(parts[3:]))
+        for one, other in ((ours[index], theirs[index]), (ours.T[index], theirs.T[index])):
+            assert one.shape == other.shape
+            assert [numbers[name] for name in names(one.flat)] == list(other.flat)
+
+
+def test_labels():
+    shift = Problem().array("shift", (NURSES, DAYS), ["day", "off"])
+    assert (repr(shift["Bo", "Tue"]), shift["Bo"]["Tue"].name) == (
+        "shift[Bo, Tue]",
+        ("shift", "Bo", "Tue"),
+    )
+    assert shift[:, "Tue":"Wed"].labels == shift[:, 1:].labels == [NURSES, DAYS[1:]]
+    assert shift[["Bo", "Ann"], "Mon"].labels == [["Bo", "Ann"]]
+    assert list(map(names, shift.columns)) == list(map(names, shift.T.rows))
+    assert names(pickle.loads(pickle.dumps(shift)).flat) == names(shift.flat)
+    with pytest.raises(KeyError, match="did you mean 'Ann'"):
+        shift["Anne"]
+    with pytest.raises(ModelError, match="by label or by position"):
+        Problem().array("x", range(1, 5), range(2))[1:3]
+
+
+def test_an_expression_as_an_index():
+    p = Problem()
+    hours = p.array("hours", (NURSES, DAYS), range(2))
+    who, when = p.var("who", NURSES), p.var("when", DAYS)
+    p.add(hours.sum() == 1, hours[who, when] == 1)
+    assert [s["hours", s[who], s[when]] for s in p.solutions()] == [1] * 6
+
+
+@pytest.mark.parametrize(
+    "shape",
+    ["abc", ("abc", 2), True, 2.5, -1, [(0, 1), (1, 0)], ["a", "a"], (10**9, 10**9), range(10**30)],
+    ids=repr,
+)
+def test_what_is_no_shape(shape):
+    p = Problem()
+    with pytest.raises((TypeError, ModelError, LimitError)):
+        p.array("x", shape, range(2))
+    assert not p.variables
+
+
+def test_operators_work_cell_by_cell():
+    p = Problem()
+    x = p.array("x", 2, range(3))
+    p.add(np.array([1, 2]) >= x, any_of(x != [0, 0]), (2 * x - x[::-1] < 4) | (x == 1))
+    assert sorted(s[x].flat for s in p.solutions()) == [[0, 1], [1, 0], [1, 1], [1, 2]]
+    for misuse in (bool, lambda x: x + np.ones(3, int), lambda x: x[5], lambda x: x[0, 0]):
+        with pytest.raises((TypeError, ModelError, IndexError)):
+            misuse(x)
