@@ -5,6 +5,7 @@ import random
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from csplab import LimitError, ModelError, Problem, any_of
 
@@ -72,3 +73,34 @@ def test_operators_work_cell_by_cell():
     for misuse in (bool, lambda x: x + np.ones(3, int), lambda x: x[5], lambda x: x[0, 0]):
         with pytest.raises((TypeError, ModelError, IndexError)):
             misuse(x)
+
+
+ROWS = [[1, 2, 3], [4, 5, 6]]
+FRAME = pd.DataFrame(ROWS, NURSES, DAYS).iloc[::-1, ::-1]
+
+
+def test_operands_go_by_label():
+    p = Problem()
+    x = p.array("x", (NURSES, DAYS), [1])
+    solution, by_nurse, pairs = p.solve(), FRAME.to_dict("index"), FRAME.stack()
+    of_variables = {key: weight * x[key] for key, weight in pairs.items()}
+    rows = [by_nurse["Ann"], FRAME.loc["Bo"]]
+    for other in (ROWS, np.array(ROWS), FRAME, by_nurse, pairs, dict(pairs), of_variables, rows):
+        assert solution[x * other] == ROWS
+    for other in ([{1, 2, 3}] * 2, set(map(tuple, ROWS)), FRAME.T, FRAME[:1], {"Ann": ROWS[0]}):
+        with pytest.raises(ModelError):
+            x * other
+
+
+def test_a_large_table_of_operands_is_read_once():
+    class Watched(dict):
+        def __iter__(self):
+            passes.append(self)
+            return super().__iter__()
+
+        def items(self):
+            return zip(self, self.values())
+
+    passes = []
+    Problem().array("x", (9, 9), [1]) * Watched.fromkeys(product(range(9), repeat=2), 2)
+    assert len(passes) < 5

@@ -261,8 +261,11 @@ class Array(inputs.Labelled, Table):
             return other._cells
         if isinstance(other, str | tuple | Expression) or not isinstance(other, Iterable):
             return [plain(other)] * len(self._cells)
-        if inputs.is_frame(other) or (isinstance(other, Mapping) and self.ndim > 1):
-            return [element(other, key)._value for key in self._keys()]
+        has_keys = isinstance(other, Mapping) or inputs.is_series(other)
+        if inputs.is_frame(other) or (has_keys and self.ndim > 1):
+            return self._by_label(other)
+        if inputs.is_unordered(other):
+            raise inputs.no_order(other, "operands")
         if self.ndim == 1 and not isinstance(other, Array):
             parts = inputs.one_each(other, self._keys(), "operands")
         else:
@@ -272,11 +275,23 @@ class Array(inputs.Labelled, Table):
         if len(parts) == len(self) and is_flat:
             return parts
         if len(parts) == len(self) and are_rows and not any(isinstance(it, str) for it in parts):
-            rows = (row._beside(list(part), must_fit) for row, part in zip(self, parts))
+            parts = [list(part) if isinstance(part, tuple) else part for part in parts]
+            rows = (row._beside(part, must_fit) for row, part in zip(self, parts))
             return [thing for row in rows for thing in row]
         if must_fit:
             raise ModelError(f"{brief(other)} does not have the array's shape, {self.shape}")
         return parts
+
+    def _by_label(self, other: Any) -> list[Any]:
+        """From a table that is keyed by whole indices, or by one axis after another."""
+        table = inputs.by_first_axis(other, self.ndim)
+        table = table if isinstance(table, Mapping) else dict(enumerate(table))
+        key = next(iter(table), ())
+        is_whole = isinstance(key, tuple) and all(self._axes[0].find(it) is None for it in table)
+        if self.ndim == 1 or is_whole:
+            return inputs.one_each(table, self._keys(), "operands")
+        parts = inputs.one_each(table, self._axes[0].items, "operands")
+        return [thing for row, part in zip(self, parts) for thing in row._by_label(part)]
 
     __add__, __radd__ = _each(operator.add), _each(operator.add, True)
     __sub__, __rsub__ = _each(operator.sub), _each(operator.sub, True)
