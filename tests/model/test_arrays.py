@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
-from csplab import LimitError, ModelError, Problem, any_of
+from csplab import LimitError, ModelError, Problem, any_of, no_overlap
 
 NURSES, DAYS = ["Ann", "Bo"], ["Mon", "Tue", "Wed"]
 
@@ -104,3 +104,11 @@ def test_a_large_table_of_operands_is_read_once():
     passes = []
     Problem().array("x", (9, 9), [1]) * Watched.fromkeys(product(range(9), repeat=2), 2)
     assert len(passes) < 5
+
+
+def test_a_grid_of_amounts_must_fit_the_array():
+    x = Problem().array("x", (NURSES, DAYS), range(30))
+    for durations in (FRAME, np.array(ROWS)):
+        assert repr(no_overlap(x, durations)).endswith("[1, 2, 3, 4, 5, 6])")
+        with pytest.raises(ModelError):
+            no_overlap(x, durations.T)

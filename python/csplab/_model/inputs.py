@@ -44,6 +44,9 @@ class Labelled:
         axes = [axis.items for axis in self._axes]
         return list(product(*axes) if axes[1:] else axes[0])
 
+    def _beside(self, other: Any, must_fit: bool = False) -> Sequence[Any]:
+        raise NotImplementedError
+
     def __iter__(self) -> Iterator[Any]:
         raise NotImplementedError
 

@@ -44,9 +44,15 @@ def beside(leaders: Any, items: list[Expression], things: Any, what: str, whose:
         return [things] * len(items)
     if isinstance(things, Mapping) or inputs.labels_of(things):
         things = inputs.one_each(things, inputs.labels_of(leaders) or names_of(items), what)
+    elif isinstance(leaders, inputs.Labelled) and leaders._axes[1:] and _is_grid(things):
+        things = leaders._beside(things, must_fit=True)
     if len(found := items_of(things, what)) != len(items):
         raise ModelError(f"there are {len(found)} {what} for {len(items)} {whose}")
     return found
+
+
+def _is_grid(things: Any) -> bool:
+    return bool(getattr(things, "ndim", 1) > 1)
 
 
 def amounts(things: Iterable[Any], what: str) -> list[Expression]:
