@@ -112,3 +112,16 @@ def test_a_grid_of_amounts_must_fit_the_array():
         assert repr(no_overlap(x, durations)).endswith("[1, 2, 3, 4, 5, 6])")
         with pytest.raises(ModelError):
             no_overlap(x, durations.T)
+
+
+def test_an_index_or_shape_that_would_be_misread():
+    p = Problem()
+    x, shift = p.array("x", 3, range(2)), p.array("shift", (NURSES, DAYS), range(2))
+    for mask in ([True, False, True], np.arange(3) > 0, p.solve()[x == 0]):
+        with pytest.raises(TypeError, match="mask"):
+            x[mask]
+    with pytest.raises(ModelError, match="never a label"):
+        shift[p.var("when", DAYS), p.var("who", NURSES)]
+    with pytest.raises(TypeError, match="must be an int"):
+        p.array("y", (4 / 2, 6 / 2), range(2))
+    assert p.array("z", ([False, True],), range(2))[[True]].labels == [[True]]

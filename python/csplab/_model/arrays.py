@@ -11,7 +11,7 @@ from csplab._base import limits
 from csplab._base.arguments import brief, integer, plain, suggestion
 from csplab._base.errors import ModelError
 from csplab._model import inputs
-from csplab._model.expressions.operators import Expression
+from csplab._model.expressions.operators import Expression, Variable
 from csplab._model.functions.lookups import element
 from csplab._model.labels import Labels
 from csplab._model.tables import Table
@@ -26,7 +26,9 @@ def axes_of(shape: Any) -> list[Labels]:
             f"the shape {brief(shape)} could be one axis or several; write {brief((shape,))} for "
             f"one with those labels, or {brief(tuple(shape))}"
         )
-    is_axis = [hasattr(it, "__index__") or isinstance(it, Iterable) for it in parts]
+    # A float in a tuple is a size that came from `/`, and is refused as one.
+    kinds = Iterable | float if isinstance(shape, tuple) else Iterable
+    is_axis = [hasattr(it, "__index__") or isinstance(it, kinds) for it in parts]
     are_labels = [isinstance(it, str) or not is_so for it, is_so in zip(parts, is_axis)]
     if isinstance(shape, tuple | list) and all(are_labels):
         parts = [parts]
@@ -63,6 +65,14 @@ def _place(axis: Labels, label: Any) -> int:
         hint = suggestion(label, axis.items) or f"; its labels are {axis}"
         raise KeyError(f"the axis has no label {brief(label)}{hint}")
     return place
+
+
+def _places(axis: Labels, labels: list[Any]) -> list[int]:
+    if bool in map(type, labels) and bool not in map(type, axis.items):
+        raise TypeError(
+            f"an array takes no mask, such as {brief(labels)}; pass a list of the labels to keep"
+        )
+    return [_place(axis, label) for label in labels]
 
 
 def _span(axis: Labels, part: slice) -> Sequence[int]:
@@ -177,7 +187,7 @@ class Array(inputs.Labelled, Table):
             if isinstance(part, slice):
                 places = _span(axis, part)
             elif isinstance(part, list | range) or getattr(part, "ndim", False):
-                places = [_place(axis, label) for label in part]
+                places = _places(axis, list(map(plain, part)))
             else:
                 steps.append([stride * _place(axis, part)])
                 continue
@@ -196,6 +206,12 @@ class Array(inputs.Labelled, Table):
     def _looked_up(self, index: list[Any]) -> Expression:
         if any(isinstance(part, slice | list | range) for part in index):
             raise TypeError("an index with an expression picks one cell, so it can have no slice")
+        for axis, each in zip(self._axes, index):
+            words = (
+                each._domain.items if isinstance(each, Variable) and each._magnitude is None else ()
+            )
+            if words and all(axis.find(word) is None for word in words):
+                raise ModelError(f"`{each}` is never a label of its axis, which has {axis}")
         varying = tuple(part for part in index if isinstance(part, Expression))
         part = self[tuple(slice(None) if isinstance(it, Expression) else it for it in index)]
         return element(part, varying)
