@@ -113,3 +113,13 @@ def test_every_kind_of_matrix():
     for matrix in (rows, np.array(rows), frame, pairs, pd.Series(pairs), Counter(pairs)):
         assert count(lambda x, y, z, m=matrix: element(m, (x, y)) == 3 * x + y) == 27
         assert count(lambda x, y, z, m=matrix: element(m, (x, 2)) == 3 * x + 2) == 27
+
+
+def test_items_that_are_logic_need_no_brackets():
+    def either(x, y):
+        return all_equal([x, y]) | increasing([x, y])
+
+    assert count(lambda x, y, z: increasing([either(x, y), z])) == 21
+    assert count(lambda x, y, z: all_equal([either(x, y), z])) == 9
+    assert count(lambda x, y, z: all_different([either(x, y), 99 * z], except_value=0)) == 27
+    assert count(lambda x, y, z: no_overlap_2d([either(x, y), z], 0, 1, 1)) == 18

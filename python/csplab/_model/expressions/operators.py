@@ -134,20 +134,22 @@ def _dividing(kind: str, bounded_by: int) -> Callable[[Any, Any], Expression]:
     return build
 
 
-def _comparing(kind: str) -> Any:
-    def build(a: Any, b: Any) -> Expression:
-        items = expression(a), expression(b)
-        if any(_is_real(item, kind) for item in items):
-            return _compared_reals(kind, *items)
-        sizes = [item._magnitude or 0 for item in items]
-        if kind not in ("==", "!="):
-            return condition(kind, items, magnitude=sum(sizes))
-        # Any value can be compared for equality. One that is too large to add up is like a word.
-        size = sum(size for size in sizes if size < limits.NUMBER)
-        fault = faults.inherited(items) or faults.overflow(size)
-        return Compound(kind, items, _CONDITION, 1, fault=fault)
+def compared(a: Any, kind: str, b: Any) -> Expression:
+    """For csplab's own comparisons, in which no brackets can be missing."""
+    items = expression(a), expression(b)
+    if any(_is_real(item, kind) for item in items):
+        return _compared_reals(kind, *items)
+    sizes = [item._magnitude or 0 for item in items]
+    if kind not in ("==", "!="):
+        return condition(kind, items, magnitude=sum(sizes))
+    # Any value can be compared for equality. One that is too large to add up is like a word.
+    size = sum(size for size in sizes if size < limits.NUMBER)
+    fault = faults.inherited(items) or faults.overflow(size)
+    return Compound(kind, items, _CONDITION, 1, fault=fault)
 
-    general = _operator(build)
+
+def _comparing(kind: str) -> Any:
+    general = _operator(lambda a, b: compared(a, kind, b))
 
     def method(self: Expression, other: Any) -> Any:
         if self._kind in LOGIC and self._form is None:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from csplab._base.arguments import flag
-from csplab._model.expressions.operators import Expression, condition
+from csplab._model.expressions.operators import Expression, compared, condition
 from csplab._model.functions.items import all_parts, as_written, items_of
 
 
@@ -18,7 +18,7 @@ def increasing(items: Iterable[Any], strict: bool = False) -> Expression:
     4
     """
     found, named = items_of(items), {"strict": True} if flag(strict, "strict") else {}
-    parts = [a < b if strict else a <= b for a, b in pairwise(found)]
+    parts = [compared(a, "<" if strict else "<=", b) for a, b in pairwise(found)]
     # A lone item must still be an int, and have a value.
     parts = parts or [item <= item for item in found]
     return all_parts(parts, as_written("increasing", found, **named))

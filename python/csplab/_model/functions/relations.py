@@ -11,7 +11,13 @@ from csplab._base.errors import LimitError, ModelError
 from csplab._model import inputs
 from csplab._model.expressions import extents, faults
 from csplab._model.expressions.nodes import Form, Type
-from csplab._model.expressions.operators import Compound, Expression, condition, expression
+from csplab._model.expressions.operators import (
+    Compound,
+    Expression,
+    compared,
+    condition,
+    expression,
+)
 from csplab._model.functions.items import (
     all_parts,
     amounts,
@@ -56,10 +62,11 @@ def all_different(items: Iterable[Any], except_value: Hashable = _NOTHING) -> Ex
         counts = dict.fromkeys(values, range(2)) | {spare: range(len(found) + 1)}
         return _counted(found, counts, form)
     check_pairs(len(found), 4, "items with so many values")
-    is_spare = [item == spare for item in found]
+    is_spare = [compared(item, "==", spare) for item in found]
     pairs = combinations(range(len(found)), 2)
     return all_parts(
-        [*_defined(found), *((found[a] != found[b]) | is_spare[a] for a, b in pairs)], form
+        [*_defined(found), *(compared(found[a], "!=", found[b]) | is_spare[a] for a, b in pairs)],
+        form,
     )
 
 
@@ -76,7 +83,7 @@ def all_equal(items: Iterable[Any]) -> Expression:
     2
     """
     found = items_of(items, in_order=False)
-    parts = [found[0] == item for item in found[1:]] or _defined(found)
+    parts = [compared(found[0], "==", item) for item in found[1:]] or _defined(found)
     return all_parts(parts, as_written("all_equal", found))
 
 

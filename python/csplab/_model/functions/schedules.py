@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import Any
 
 from csplab._model.expressions.nodes import Form
-from csplab._model.expressions.operators import Expression, bit, condition, expression
+from csplab._model.expressions.operators import Expression, bit, compared, condition, expression
 from csplab._model.functions.items import (
     all_parts,
     amounts,
@@ -94,8 +94,9 @@ def no_overlap_2d(
     check_pairs(len(lefts), 5, "boxes")
     spans = [[(x, x + w), (y, y + h)] for x, y, w, h in zip(lefts, bottoms, wide, high)]
     # Each must have a value, even where its other axis keeps it clear.
-    parts = [start <= end for box in spans for start, end in box]
+    parts = [compared(start, "<=", end) for box in spans for start, end in box]
     for one, other in combinations(spans, 2):
-        gaps = [gap for (a, b), (c, d) in zip(one, other) for gap in (b <= c, d <= a)]
+        ends = [gap for (a, b), (c, d) in zip(one, other) for gap in ((b, c), (d, a))]
+        gaps = [compared(end, "<=", start) for end, start in ends]
         parts.append(condition("or", gaps, (), ("any_of", 4)))
     return all_parts(parts, as_written("no_overlap_2d", lefts, bottoms, wide, high))
