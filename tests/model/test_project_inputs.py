@@ -123,3 +123,10 @@ def test_items_that_are_logic_need_no_brackets():
     assert count(lambda x, y, z: all_equal([either(x, y), z])) == 9
     assert count(lambda x, y, z: all_different([either(x, y), 99 * z], except_value=0)) == 27
     assert count(lambda x, y, z: no_overlap_2d([either(x, y), z], 0, 1, 1)) == 18
+
+
+def test_counts_with_defaults_could_mean_two_things():
+    for counts in (defaultdict(lambda: 1), Counter([0, 1])):
+        with pytest.raises(ModelError, match="free or take the default"):
+            count(lambda *xs, counts=counts: cardinality(xs, counts))
+    assert count(lambda *xs: cardinality(xs, defaultdict(int, dict.fromkeys(range(3), 1)))) == 6

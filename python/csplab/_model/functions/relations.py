@@ -121,7 +121,19 @@ def cardinality(items: Iterable[Any], counts: Mapping[Any, Any]) -> Expression:
     if not isinstance(table, Mapping) and not has_keys:
         raise TypeError(f"counts must be a dict of value: count, not {brief(counts)}")
     table = dict(table if isinstance(table, Mapping) else enumerate(table))
+    if inputs.has_defaults(counts) and not _leaves_none_free(found, table):
+        raise ModelError(
+            f"the values that {brief(counts)} lacks could be free or take the default; pass a "
+            "plain dict, in which they are free"
+        )
     return _counted(found, table, ())
+
+
+def _leaves_none_free(items: list[Expression], counts: dict[Any, Any]) -> bool:
+    if sum(count for count in counts.values() if isinstance(count, int)) == len(items):
+        return True
+    values = extents.values(items, len(counts))
+    return values is not None and all(value in counts for value in values)
 
 
 def _counted(items: list[Expression], counts: dict[Any, Any], own: Form) -> Expression:
