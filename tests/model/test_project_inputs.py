@@ -130,3 +130,10 @@ def test_counts_with_defaults_could_mean_two_things():
         with pytest.raises(ModelError, match="free or take the default"):
             count(lambda *xs, counts=counts: cardinality(xs, counts))
     assert count(lambda *xs: cardinality(xs, defaultdict(int, dict.fromkeys(range(3), 1)))) == 6
+
+
+def test_demands_that_count_from_1_are_refused():
+    for demands in ({1: 0, 2: 5, 3: 7}, pd.Series([0, 5, 7], [1, 2, 3])):
+        with pytest.raises(ModelError, match="count from 0"):
+            count(lambda *xs, demands=demands: routes(xs, 1, demands, 5))
+    assert count(lambda *xs: routes(xs, 1, {2: 2, 1: 3}, 5)) == 2

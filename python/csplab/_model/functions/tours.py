@@ -93,5 +93,10 @@ def _by_place(
     """Demands by the places' labels or else their numbers. A depot needs none."""
     if labels is None or not any(label in table for label in labels):
         labels = list(range(len(items)))
+    if labels == list(range(len(items))) and len(items) in table and 0 not in table:
+        raise ModelError(
+            f"places count from 0 to {len(items) - 1}, but the demands have {len(items)} and not "
+            "0; subtract 1 from keys that count from 1, or leave out those of no place"
+        )
     at_depots = [table.get(label, 0) for label in labels[:depots]]
     return at_depots + inputs.one_each(table, labels[depots:], "demands")
