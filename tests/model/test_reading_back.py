@@ -1,5 +1,7 @@
 """`solution[anything]` has the shape of what it is given."""
 
+from collections import deque
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -53,3 +55,17 @@ def test_an_optimum_goes_where_an_assignment_does():
     best = p.maximize(x - y)
     assert p.allows(best) and not p.violations(best) and p.start(best).is_solved
     assert p.solve(hint=best) == dict(best) == {"x": 2, "y": 0}
+
+
+@pytest.mark.parametrize("values", [[None, 1], [0.5, 2**60 + 1], [-1, 2**63], ["a", None]], ids=str)
+def test_no_container_changes_a_value(values):
+    p = Problem()
+    xs = [p.var(at, [value]) for at, value in enumerate(values)]
+    solution = p.solve()
+    assert solution[np.array(xs)].tolist() == solution[pd.Series(xs)].tolist() == values
+    assert solution[pd.DataFrame({"a": xs})]["a"].tolist() == values
+    assert solution[[deque(xs)]] == [values]
+    array = p.array("x", (2, 1), values)
+    p.add(array[:, 0] == values)
+    assert p.solve()[array].to_pandas()[0].tolist() == values
+    assert p.solve()[array[:, 0]].to_pandas().tolist() == values

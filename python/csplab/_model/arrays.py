@@ -259,11 +259,12 @@ class Array(inputs.Labelled, Table):
         import pandas as pd
 
         *leading, last = self.labels
+        dtype = inputs.dtype_for(self._cells)
         if not leading:
-            return pd.Series(self._cells, pd.Index(last, tupleize_cols=False))
+            return pd.Series(self._cells, pd.Index(last, tupleize_cols=False), dtype)
         index = pd.MultiIndex.from_product(leading) if leading[1:] else leading[0]
         rows = [self._cells[at * len(last) : (at + 1) * len(last)] for at in range(len(index))]
-        return pd.DataFrame(rows, index, last)
+        return pd.DataFrame(rows, index, last, dtype)
 
     def _beside(self, other: Any, must_fit: bool = False) -> Sequence[Any]:
         """What goes with each cell."""

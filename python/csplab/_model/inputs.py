@@ -59,6 +59,13 @@ def is_series(thing: Any) -> bool:
     return hasattr(thing, "iloc") and not is_frame(thing)
 
 
+def dtype_for(values: Sequence[Any]) -> type | None:
+    """`object` where numpy or pandas would change a value, as they do `None` among ints."""
+    kinds = set(map(type, values))
+    are_small = kinds <= {int} and all(abs(value) < 2**63 for value in values)
+    return None if are_small or kinds in ({bool}, {float}) else object
+
+
 def is_unordered(things: Any) -> bool:
     return isinstance(things, set | frozenset) and len(things) > 1
 

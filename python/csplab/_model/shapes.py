@@ -1,5 +1,6 @@
 """Reads a whole container of expressions out of an assignment, in its own shape."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, ValuesView
 from typing import Any
 
@@ -56,21 +57,19 @@ def _mapped(thing: Any, read: Callable[[Any], Any], depth: int) -> Any:
     if inputs.is_frame(thing):
         return thing.apply(each) if thing.size else thing.copy()
     if inputs.is_series(thing):
-        return thing.astype(object).map(each)
+        values = list(map(each, thing))
+        return type(thing)(values, thing.index, inputs.dtype_for(values), thing.name)
     if type(thing).__module__ == "numpy" and thing.ndim:
         import numpy as np
 
-        return _array(np, list(map(each, thing.flat))).reshape(thing.shape)
+        values = list(map(each, thing.flat))
+        is_plain = inputs.dtype_for(values) is None
+        found = np.array(values) if is_plain else np.fromiter(values, object, len(values))
+        return found.reshape(thing.shape)
     if isinstance(thing, Mapping):
         return {key: each(part) for key, part in thing.items()}
     if isinstance(thing, tuple):
         return getattr(thing, "_make", tuple)(map(each, thing))
-    if isinstance(thing, list | ValuesView | Iterator):
+    if isinstance(thing, list | deque | ValuesView | Iterator):
         return list(map(each, inputs.each(thing, "expressions")))
     return read(thing)
-
-
-def _array(np: Any, values: list[Any]) -> Any:
-    """numpy would turn numbers among words into words, and tuples into one more axis."""
-    is_plain = {int, bool} >= set(map(type, values)) or {float} >= set(map(type, values))
-    return np.array(values) if is_plain else np.fromiter(values, object, len(values))
