@@ -1,6 +1,7 @@
 """What the constraints of term projects accept, and what they refuse."""
 
 import math
+import time
 from collections import Counter, defaultdict
 
 import numpy as np
@@ -137,3 +138,10 @@ def test_demands_that_count_from_1_are_refused():
         with pytest.raises(ModelError, match="count from 0"):
             count(lambda *xs, demands=demands: routes(xs, 1, demands, 5))
     assert count(lambda *xs: routes(xs, 1, {2: 2, 1: 3}, 5)) == 2
+
+
+def test_a_shared_amount_is_measured_once():
+    starts = Problem().array("start", 2000, range(9))
+    began = time.process_time()
+    no_overlap(starts, [starts.sum()] * 2000)
+    assert time.process_time() - began < 5

@@ -58,7 +58,7 @@ def _is_grid(things: Any) -> bool:
 def amounts(things: Iterable[Any], what: str) -> list[Expression]:
     """Expressions that are never negative."""
     found = list(map(expression, things))
-    for item in found:
+    for item in {id(item): item for item in found}.values():
         if item._fault or item._magnitude is None or (least := extents.bounds(item)[0]) >= 0:
             continue
         if item._kind == "constant":
