@@ -3,7 +3,7 @@
 import math
 import random
 from fractions import Fraction
-from itertools import product
+from itertools import pairwise, product
 
 import pytest
 from csplab import ModelError, Problem, Queens, apply, element
@@ -58,7 +58,7 @@ def check(seed, kinds, **options):
         assert best.value == pytest.approx(tuple(map(float, pick(allowed))), abs=1e-12)
         exact = [values[tuple(each.values())] for each in heard]
         assert heard[-1].assignment == best.assignment, seed
-        assert all(a != b == pick(a, b) for a, b in zip(exact, exact[1:])), seed
+        assert all(a != b == pick(a, b) for a, b in pairwise(exact)), seed
 
 
 OPTIONS = [{}, {"inference": "forward"}, {"threads": 2}, {"backend": "cp-sat", "threads": 1}]

@@ -1,6 +1,6 @@
 """More twins: the constraints of term projects, as the contract and MiniZinc define them.
 
-Each maker draws its own constants, and gives how many numbers it takes, our expression and Python's.
+A maker draws its own constants, and gives how many numbers it takes, our expression and Python's.
 """
 
 import math
@@ -294,3 +294,8 @@ class ProjectTwins(Twins):
         super().__init__(rng, variables, wide)
         self.tests = [make(rng) for make in TEST_MAKERS] + rng.sample(TESTS, 3)
         self.numbers = [make(rng) for make in NUMBER_MAKERS] + rng.sample(NUMBERS, 4)
+
+    def number(self, depth):
+        """Comparing a bare `a | b` would be refused as having two readings."""
+        ours, theirs = super().number(depth)
+        return csplab.all_of([ours]) if ours._kind in ("and", "or", "xor") else ours, theirs

@@ -226,7 +226,7 @@ class Array(inputs.Labelled, Table):
             yield Array(self._axes[1:], row) if self.ndim > 1 else row[0]
 
     def __reversed__(self) -> Iterator[Any]:
-        return reversed(self.rows)
+        return iter(self.rows[::-1])
 
     def __contains__(self, value: Any) -> bool:
         return value in self._cells
