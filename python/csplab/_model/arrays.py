@@ -11,7 +11,7 @@ from csplab._base import limits
 from csplab._base.arguments import brief, integer, plain, suggestion
 from csplab._base.errors import ModelError
 from csplab._model import inputs
-from csplab._model.expressions.operators import Expression
+from csplab._model.expressions.operators import Expression, Variable
 from csplab._model.functions.lookups import element
 from csplab._model.labels import Labels
 from csplab._model.tables import Table
@@ -26,7 +26,9 @@ def axes_of(shape: Any) -> list[Labels]:
             f"the shape {brief(shape)} could be one axis or several; write {brief((shape,))} for "
             f"one with those labels, or {brief(tuple(shape))}"
         )
-    is_axis = [hasattr(it, "__index__") or isinstance(it, Iterable) for it in parts]
+    # A float in a tuple is a size that came from `/`, and is refused as one.
+    kinds = Iterable | float if isinstance(shape, tuple) else Iterable
+    is_axis = [hasattr(it, "__index__") or isinstance(it, kinds) for it in parts]
     are_labels = [isinstance(it, str) or not is_so for it, is_so in zip(parts, is_axis)]
     if isinstance(shape, tuple | list) and all(are_labels):
         parts = [parts]
@@ -63,6 +65,14 @@ def _place(axis: Labels, label: Any) -> int:
         hint = suggestion(label, axis.items) or f"; its labels are {axis}"
         raise KeyError(f"the axis has no label {brief(label)}{hint}")
     return place
+
+
+def _places(axis: Labels, labels: list[Any]) -> list[int]:
+    if bool in map(type, labels) and bool not in map(type, axis.items):
+        raise TypeError(
+            f"an array takes no mask, such as {brief(labels)}; pass a list of the labels to keep"
+        )
+    return [_place(axis, label) for label in labels]
 
 
 def _span(axis: Labels, part: slice) -> Sequence[int]:
@@ -177,7 +187,7 @@ class Array(inputs.Labelled, Table):
             if isinstance(part, slice):
                 places = _span(axis, part)
             elif isinstance(part, list | range) or getattr(part, "ndim", False):
-                places = [_place(axis, label) for label in part]
+                places = _places(axis, list(map(plain, part)))
             else:
                 steps.append([stride * _place(axis, part)])
                 continue
@@ -196,6 +206,12 @@ class Array(inputs.Labelled, Table):
     def _looked_up(self, index: list[Any]) -> Expression:
         if any(isinstance(part, slice | list | range) for part in index):
             raise TypeError("an index with an expression picks one cell, so it can have no slice")
+        for axis, each in zip(self._axes, index):
+            words = (
+                each._domain.items if isinstance(each, Variable) and each._magnitude is None else ()
+            )
+            if words and all(axis.find(word) is None for word in words):
+                raise ModelError(f"`{each}` is never a label of its axis, which has {axis}")
         varying = tuple(part for part in index if isinstance(part, Expression))
         part = self[tuple(slice(None) if isinstance(it, Expression) else it for it in index)]
         return element(part, varying)
@@ -210,7 +226,7 @@ class Array(inputs.Labelled, Table):
             yield Array(self._axes[1:], row) if self.ndim > 1 else row[0]
 
     def __reversed__(self) -> Iterator[Any]:
-        yield from self.rows[::-1]
+        return iter(self.rows[::-1])
 
     def __contains__(self, value: Any) -> bool:
         return value in self._cells
@@ -243,11 +259,12 @@ class Array(inputs.Labelled, Table):
         import pandas as pd
 
         *leading, last = self.labels
+        dtype = inputs.dtype_for(self._cells)
         if not leading:
-            return pd.Series(self._cells, pd.Index(last, tupleize_cols=False))
+            return pd.Series(self._cells, pd.Index(last, tupleize_cols=False), dtype)
         index = pd.MultiIndex.from_product(leading) if leading[1:] else leading[0]
         rows = [self._cells[at * len(last) : (at + 1) * len(last)] for at in range(len(index))]
-        return pd.DataFrame(rows, index, last)
+        return pd.DataFrame(rows, index, last, dtype)
 
     def _beside(self, other: Any, must_fit: bool = False) -> Sequence[Any]:
         """What goes with each cell."""
@@ -261,8 +278,11 @@ class Array(inputs.Labelled, Table):
             return other._cells
         if isinstance(other, str | tuple | Expression) or not isinstance(other, Iterable):
             return [plain(other)] * len(self._cells)
-        if inputs.is_frame(other) or (isinstance(other, Mapping) and self.ndim > 1):
-            return [element(other, key)._value for key in self._keys()]
+        has_keys = isinstance(other, Mapping) or inputs.is_series(other)
+        if inputs.is_frame(other) or (has_keys and self.ndim > 1):
+            return self._by_label(other)
+        if inputs.is_unordered(other):
+            raise inputs.no_order(other, "operands")
         if self.ndim == 1 and not isinstance(other, Array):
             parts = inputs.one_each(other, self._keys(), "operands")
         else:
@@ -272,11 +292,23 @@ class Array(inputs.Labelled, Table):
         if len(parts) == len(self) and is_flat:
             return parts
         if len(parts) == len(self) and are_rows and not any(isinstance(it, str) for it in parts):
-            rows = (row._beside(list(part), must_fit) for row, part in zip(self, parts))
+            parts = [list(part) if isinstance(part, tuple) else part for part in parts]
+            rows = (row._beside(part, must_fit) for row, part in zip(self, parts))
             return [thing for row in rows for thing in row]
         if must_fit:
             raise ModelError(f"{brief(other)} does not have the array's shape, {self.shape}")
         return parts
+
+    def _by_label(self, other: Any) -> list[Any]:
+        """From a table that is keyed by whole indices, or by one axis after another."""
+        table = inputs.by_first_axis(other, self.ndim)
+        table = table if isinstance(table, Mapping) else dict(enumerate(table))
+        key = next(iter(table), ())
+        is_whole = isinstance(key, tuple) and all(self._axes[0].find(it) is None for it in table)
+        if self.ndim == 1 or is_whole:
+            return inputs.one_each(table, self._keys(), "operands")
+        parts = inputs.one_each(table, self._axes[0].items, "operands")
+        return [thing for row, part in zip(self, parts) for thing in row._by_label(part)]
 
     __add__, __radd__ = _each(operator.add), _each(operator.add, True)
     __sub__, __rsub__ = _each(operator.sub), _each(operator.sub, True)

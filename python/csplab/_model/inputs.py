@@ -44,6 +44,9 @@ class Labelled:
         axes = [axis.items for axis in self._axes]
         return list(product(*axes) if axes[1:] else axes[0])
 
+    def _beside(self, other: Any, must_fit: bool = False) -> Sequence[Any]:
+        raise NotImplementedError
+
     def __iter__(self) -> Iterator[Any]:
         raise NotImplementedError
 
@@ -54,6 +57,13 @@ def is_frame(thing: Any) -> bool:
 
 def is_series(thing: Any) -> bool:
     return hasattr(thing, "iloc") and not is_frame(thing)
+
+
+def dtype_for(values: Sequence[Any]) -> type | None:
+    """`object` where numpy or pandas would change a value, as they do `None` among ints."""
+    kinds = set(map(type, values))
+    are_small = kinds <= {int} and all(abs(value) < 2**63 for value in values)
+    return None if are_small or kinds in ({bool}, {float}) else object
 
 
 def is_unordered(things: Any) -> bool:
