@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from csplab._core import Assignment, Domains
 from csplab._render.canvas import marks, svg
 from csplab._render.canvas.svg import Box, Picture
-from csplab._render.pictures.scene import Scene
+from csplab._render.pictures.scene import Scene, runs_of
 from csplab._render.pictures.style import style_of
 from csplab.testing.practice.work import Work
 
@@ -22,6 +22,10 @@ class _Scene(Scene):
             places = (locate(name, value)[1] for value in values)
             self._runs[self.variables.index(name)] = [(at, at + 1) for at in places]
         self._struck = {locate(*pair) for pair in work.struck}
+        self._lost = {
+            var: runs_of(value for at, value in self._struck if at == var)
+            for var, _ in self._struck
+        }
         self._notes = {locate(*pair): note for pair, note in work.notes().items()}
         self.focus = self.variables.indices(work.focus())
 

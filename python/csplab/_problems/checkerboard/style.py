@@ -22,7 +22,10 @@ class CheckerboardStyle(BoardStyle):
     def move(self, column: int, row: int) -> tuple[int, int]:
         return row * self.width + column, 1
 
-    def square(self, scene: Scene, column: int, row: int) -> str:
+    def column(self, scene: Scene, column: int, rows: int) -> list[str]:
+        return [self._square(scene, column, row) for row in range(rows)]
+
+    def _square(self, scene: Scene, column: int, row: int) -> str:
         var, queen = self.move(column, row)
         held = scene.value(var)
         if held == queen:

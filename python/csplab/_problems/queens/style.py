@@ -46,22 +46,23 @@ class QueensStyle(BoardStyle):
     def move(self, column: int, row: int) -> tuple[int, int]:
         return column, row
 
-    def square(self, scene: Scene, column: int, row: int) -> str:
+    def column(self, scene: Scene, column: int, rows: int) -> list[str]:
         held = scene.value(column)
-        if (column, row) in self.blocked:
-            return "blocked"
-        if held == row:
-            return "last queen" if scene.moved_last(column) else "queen"
-        return "open" if held is not None else scene.status(column, row)
+        kinds = scene.statuses(column, rows) if held is None else ["open"] * rows
+        if held is not None and held < rows:
+            kinds[held] = "last queen" if scene.moved_last(column) else "queen"
+        for row in range(rows) if self.blocked else ():
+            if (column, row) in self.blocked:
+                kinds[row] = "blocked"
+        return kinds
 
     def decorate(self, picture: Picture, scene: Scene, cell: float) -> set[str]:
         for column in range(self.width):
-            x, height = AXIS + (column + 0.5) * cell, self.height * cell
-            picture.places.setdefault(column, Box(x, AXIS + height / 2, cell, height))
+            if column not in picture.places:
+                x, height = AXIS + (column + 0.5) * cell, self.height * cell
+                picture.places[column] = Box(x, AXIS + height / 2, cell, height)
         wiped = [column for column in range(self.width) if scene.is_wiped_out(column)]
-        for column in wiped:
-            marks.alarm_frame(picture, AXIS + column * cell, AXIS, cell, self.height * cell)
-            marks.wiped_out(picture, AXIS + (column + 0.5) * cell, picture.height + 12, 18)
+        picture.parts += (_wiped_out(column, self.height, cell) for column in wiped)
         picture.height += 20 if wiped else 0
         if scene.scores and scene.scores.var < self.width:
             _scores(picture, scene.scores, scene.value(scene.scores.var), cell)
@@ -105,6 +106,12 @@ class QueensStyle(BoardStyle):
         elif scene.domains is not None:
             picture.legend([(partial(marks.tile, fill=_SHADE), "pruned")])
         return picture
+
+
+@svg.remembered
+def _wiped_out(picture: Picture, column: int, rows: int, cell: float) -> None:
+    marks.alarm_frame(picture, AXIS + column * cell, AXIS, cell, rows * cell)
+    marks.wiped_out(picture, AXIS + (column + 0.5) * cell, AXIS + rows * cell + 12, 18)
 
 
 def _shade(picture: Picture, scene: Scene, size: int, cell: float) -> None:

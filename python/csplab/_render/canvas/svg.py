@@ -23,7 +23,7 @@ BLUE, PALE_BLUE, ORANGE, PALE_ORANGE = "#0067a5", "#d9ecf8", "#a84700", "#ffe2b8
 ALARM, PALE_ALARM = "#a3122e", "#fbdde2"
 GREEN, PALE_GREEN, PURPLE = "#006b4f", "#d5f2e3", "#7a2fa8"
 MARGIN = 14
-MAX_TEXT, MAX_NOTE = 100_000, 8000
+MAX_TEXT, MAX_NOTE, MAX_SENTENCE = 100_000, 8000, 2000
 #: The distance from one line of text to the next.
 LINE = 17
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -92,6 +92,41 @@ def _attributes(attributes: dict[str, Attribute]) -> str:
     return "".join(map(_attribute, attributes, attributes.values()))
 
 
+@lru_cache(2**13)
+def _text(
+    x: float, y: float, text: str, size: float, fill: str, anchor: str | None, bold: bool
+) -> str:
+    where: dict[str, Attribute] = {"x": x, "y": y + 0.35 * size}
+    style: dict[str, Attribute] = {
+        "font_size": size,
+        "fill": fill,
+        "text_anchor": anchor,
+        "font_weight": "bold" if bold else None,
+    }
+    return f"<text{_attributes(where | style)}>{safe(text)}</text>"
+
+
+def remembered(draw: Callable[..., None]) -> Callable[..., str]:
+    """Turns `draw(picture, ...)` into a function of its other arguments that gives the part drawn.
+
+    The frames of a run have most of their parts in common, and this draws each only once.
+    """
+
+    @lru_cache(2**13)
+    def part(*arguments: Any) -> str:
+        picture = Picture(0, 0, "")
+        draw(picture, *arguments)
+        return "".join(picture.parts)
+
+    return part
+
+
+@remembered
+def _legend_entry(picture: "Picture", mark: Mark, label: str, x: float, y: float) -> None:
+    mark(picture, x + 9, y, 18)
+    picture.text(x + 24, y, label, 12, MUTED, anchor="start")
+
+
 class Picture:
     """Coordinates start inside the margin. `alt` is what a screen reader says."""
 
@@ -147,14 +182,7 @@ class Picture:
         bold: bool = False,
     ) -> None:
         """Centered on the point, unless `anchor` is "start" or "end"."""
-        style: dict[str, Attribute] = {
-            "font_size": size,
-            "fill": fill,
-            "text_anchor": anchor,
-            "font_weight": "bold" if bold else None,
-        }
-        where: dict[str, Attribute] = {"x": x, "y": y + 0.35 * size}
-        self.parts.append(f"<text{_attributes(where | style)}>{safe(str(text))}</text>")
+        self.parts.append(_text(x, y, str(text), size, fill, anchor, bold))
 
     def lines(
         self,
@@ -191,8 +219,7 @@ class Picture:
             self.width = max(self.width, needed)
             if x + needed > self.width:
                 x, self.height = 0, self.height + 22
-            mark(self, x + 9, self.height - 9, 18)
-            self.text(x + 24, self.height - 9, label, 12, MUTED, anchor="start")
+            self.parts.append(_legend_entry(mark, label, x, self.height - 9))
             x += needed + 10
 
     def note(self, text: str, fill: str = MUTED, bold: bool = False) -> None:
@@ -203,19 +230,24 @@ class Picture:
             self.text(0, self.height - 7, line, 13, fill, anchor="start", bold=bold)
 
     def svg(self, scale: float = 1, edge: str = RULE) -> str:
+        return "".join(self.pieces(scale, edge))
+
+    def pieces(self, scale: float, edge: str) -> list[str]:
         scale = _checked(scale)
         width, height = round(self.width + 2 * MARGIN), round(self.height + 2 * MARGIN)
-        return (
+        opening = (
             '<svg xmlns="http://www.w3.org/2000/svg" '
             f'width="{round(width * scale)}" height="{round(height * scale)}" '
             f'viewBox="{-MARGIN} {-MARGIN} {width} {height}" '
-            f'role="img" aria-label="{safe(self.alt)}" '
             'font-family="system-ui, -apple-system, Segoe UI, Helvetica, Arial, sans-serif" '
-            'text-anchor="middle">'
+            'text-anchor="middle" role="img" '
+        )
+        paper = (
             f'<rect x="{0.5 - MARGIN}" y="{0.5 - MARGIN}" '
             f'width="{width - 1}" height="{height - 1}" '
-            f'rx="8" fill="{PAPER}" stroke="{edge}"/>{"".join(self.parts)}</svg>'
+            f'rx="8" fill="{PAPER}" stroke="{edge}"/>'
         )
+        return [opening, f'aria-label="{safe(self.alt)}">', paper, *self.parts, "</svg>"]
 
 
 def _pair(point: Point) -> str:

@@ -10,10 +10,10 @@ from csplab._model.definition import Definition
 from csplab._model.variables import Runs
 from csplab._render.canvas import marks
 from csplab._render.canvas.lettering import wrapped
-from csplab._render.canvas.svg import Box, Mark, Picture, clip
+from csplab._render.canvas.svg import MAX_SENTENCE, Box, Mark, Picture, clip
 from csplab._render.frames.playback import Frame, Playback, frame_of
 from csplab._render.frames.searches import TREE_NODES
-from csplab._render.pictures.scene import Scene
+from csplab._render.pictures.scene import Scene, runs_of
 from csplab._render.pictures.tree import Node, Tree
 from csplab._results.recordings import Mistake, RecordedStep, Verdict
 
@@ -35,7 +35,7 @@ def sentence(problem: Definition, step: RecordedStep, verdict: Verdict) -> str:
         form = "Backtrack: {} gives up {}" if step.kind == "undo" else "Assign: {} takes {}"
         words = form.format(*_move(problem, step))
     if verdict.refusal:
-        return f"{words}, which is illegal: {clip(verdict.refusal, 200)}."
+        return f"{words}, which is illegal: {clip(verdict.refusal, MAX_SENTENCE)}."
     if verdict.kept or verdict.lost:
         faults = [(verdict.kept, "kept"), (verdict.lost, "lost")]
         counts = " and ".join(
@@ -53,6 +53,8 @@ def _position(problem: Definition, name: Any, value: Any) -> tuple[int, int | No
 
 
 class _Scene(Scene):
+    has_flags = True
+
     def __init__(
         self, problem: Definition, step: RecordedStep, before: RecordedStep | None, verdict: Verdict
     ) -> None:
@@ -61,7 +63,8 @@ class _Scene(Scene):
         super().__init__(problem, Assignment._of(problem, list(map(held.get, range(len(sizes))))))
         self._moved = problem.variables.index(step.variable) if step.kind == "assign" else None
         self._runs = self._as_runs(step)
-        self._before = self._as_runs(before) if before and step.kind == "assign" else {}
+        earlier = self._as_runs(before) if before and step.kind == "assign" else {}
+        self._lost = {var: sorted({*runs} - {*self.runs(var)}) for var, runs in earlier.items()}
         self.domains = Domains._of(problem, sizes) if step.domains is not None else None
         illegal = [(step.variable, step.value)] if verdict.refusal else []
         flagged: dict[str, Any] = {"kept": verdict.kept, "lost": verdict.lost, "illegal": illegal}
@@ -72,16 +75,8 @@ class _Scene(Scene):
         for name, values in (step.domains or {}).items():
             var = self.variables.index(name)
             positions = set(map(self.variables.domain(var).find, values))
-            runs[var] = [(at, at + 1) for at in sorted(at for at in positions if at is not None)]
+            runs[var] = runs_of(at for at in positions if at is not None)
         return runs
-
-    def moved_last(self, var: int) -> bool:
-        return var == self._moved
-
-    def status(self, var: int, value: int) -> str:
-        status = super().status(var, value)
-        is_new = status == "pruned" and (value, value + 1) in self._before.get(var, ())
-        return "just pruned" if is_new else status
 
     def flag(self, picture: Picture, var: int, value: int, box: Box) -> None:
         if flag := self._flags.get((var, value)):
@@ -139,6 +134,9 @@ class RecordingPlayback(Playback):
         self._tree = _Tree(start, steps, verdicts)
         begun = RecordedStep("look", None, None, dict(start.assignment), dict(start.domains))
         self._steps, self._verdicts = [begun, *steps], [Verdict(), *verdicts]
+
+    def chart_width(self) -> float:
+        return self._tree.least_width
 
     def frame(self, position: int) -> Frame:
         step, verdict = self._steps[position], self._verdicts[position]

@@ -30,7 +30,8 @@ class RepairPlayback(Playback):
         return plot
 
     def _chart(self, position: int) -> Picture:
-        chart = copy.deepcopy(self._plot.picture)
+        chart = copy.copy(self._plot.picture)
+        chart.parts = chart.parts.copy()
         x, y = self._plot.at((position, self._run._conflicts[position]))
         chart.circle(x, y, 6, svg.ORANGE, stroke=svg.PAPER)
         return chart
@@ -53,7 +54,7 @@ class RepairPlayback(Playback):
             var, _ = run._core.repair(position - 1)
             previous = run._assignment(position - 1)._at(var) or 0
             scene.scores = Scores(var, run._core.scores(position - 1), previous)
-            sentence = svg.clip(runs.repair_sentence(run, position - 1), 300)
+            sentence = svg.clip(runs.repair_sentence(run, position - 1), svg.MAX_SENTENCE)
             if not style_of(self._problem).draws_scores or var >= (
                 style_of(self._problem).covers or 0
             ):

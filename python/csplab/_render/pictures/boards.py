@@ -1,6 +1,7 @@
 """Boards of squares, as text and as pictures."""
 
-from functools import partial
+from collections.abc import Sequence
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from csplab._render.canvas import marks, svg
@@ -41,23 +42,24 @@ class BoardStyle(Style):
     height: int
     spells_domains = False
 
-    def square(self, scene: Scene, column: int, row: int) -> str:
-        raise NotImplementedError
-
     def move(self, column: int, row: int) -> tuple[int, int]:
         """The variable and value that put a queen on the square."""
         raise NotImplementedError
 
-    def _squares(self, scene: Scene, side: int) -> list[list[str]]:
-        columns, rows = range(min(self.width, side)), range(min(self.height, side))
-        return [[self.square(scene, column, row) for column in columns] for row in rows]
+    def column(self, scene: Scene, column: int, rows: int) -> Sequence[str]:
+        """What each of its first squares is, as a key of `SQUARES`."""
+        raise NotImplementedError
+
+    def _columns(self, scene: Scene, side: int) -> list[Sequence[str]]:
+        rows = min(self.height, side)
+        return [self.column(scene, column, rows) for column in range(min(self.width, side))]
 
     def _left_out(self, side: int) -> list[str]:
         whole = f"Only the top left corner of {self.width:,} x {self.height:,} squares is shown."
         return [whole] if max(self.width, self.height) > side else []
 
     def write(self, scene: Scene) -> str:
-        squares = self._squares(scene, MAX_VALUES)
+        squares = list(zip(*self._columns(scene, MAX_VALUES)))
         if not squares:
             return "(a board with no squares)"
         pad = len(str(max(len(squares), len(squares[0])) - 1))
@@ -77,41 +79,29 @@ class BoardStyle(Style):
         return "\n".join(lines + self._left_out(MAX_VALUES))
 
     def draw(self, scene: Scene) -> Picture:
-        squares = self._squares(scene, MAX_SIDE)
+        squares = self._columns(scene, MAX_SIDE)
         columns, rows = min(self.width, MAX_SIDE), min(self.height, MAX_SIDE)
         cell = cell_size(max(columns, rows), scene.compact)
-        kinds = [(c, r, squares[r][c]) for c in range(columns) for r in range(rows)]
-        queens = [f"({c}, {r})" for c, r, kind in kinds if "queen" in kind]
-        alt = (
+        picture = Picture(AXIS + columns * cell, AXIS + rows * cell, "")
+        picture.parts.append(_empty_board(columns, rows, cell))
+        queens: list[str] = []
+        used: set[str] = set()
+        for column, kinds in enumerate(squares):
+            drawn = _column(column, tuple(kinds), cell)
+            used |= drawn.kinds
+            for row in drawn.queens:
+                queens.append(f"({column}, {row})")
+            for row in drawn.queens if self.blank is None else range(rows):
+                picture.places[self.move(column, row)[0]] = _box(column, row, cell)
+            if scene.has_spots or scene.has_flags:
+                self._spots(picture, scene, column, kinds, cell)
+            else:
+                picture.parts += drawn.marks
+        picture.alt = (
             f"{self.width} by {self.height} board. Queens at (column, row): "
             f"{', '.join(queens) or 'none'}."
         )
-        picture = Picture(AXIS + columns * cell, AXIS + rows * cell, alt)
-
-        picture.rect(AXIS, AXIS, columns * cell, rows * cell, LIGHT)
-        dark = (
-            f"M{AXIS + c * cell} {AXIS + r * cell}h{cell}v{cell}h-{cell}z"
-            for c, r, _ in kinds
-            if (c + r) % 2
-        )
-        picture.add("path", d="".join(dark), fill=DARK)
-        picture.rect(AXIS, AXIS, columns * cell, rows * cell, "none", stroke=svg.FAINT)
-        cells.axes(picture, range(columns), range(rows), cell, cell)
-
-        for column, row, kind in kinds:
-            box = Box(AXIS + (column + 0.5) * cell, AXIS + (row + 0.5) * cell, cell, cell)
-            (var, value), mark = self.move(column, row), SQUARES[kind].mark
-            if "queen" in kind or self.blank is not None:
-                picture.places[var] = box
-            if mark or scene.has_spots:
-                with scene.spot(picture, var, value):
-                    if scene.has_spots or kind == "last queen":
-                        focus = "" if kind == "last queen" else None
-                        picture.box(box, LIGHT, fill_opacity=0, data_focus=focus)
-                    if mark:
-                        mark(picture, box.x, box.y, cell)
-            scene.flag(picture, var, value, box)
-        used = {kind for _, _, kind in kinds} | self.decorate(picture, scene, cell)
+        used |= self.decorate(picture, scene, cell)
         picture.legend(
             [
                 (mark, words)
@@ -123,9 +113,62 @@ class BoardStyle(Style):
             picture.note(line)
         return picture
 
+    def _spots(
+        self, picture: Picture, scene: Scene, column: int, kinds: Sequence[str], cell: int
+    ) -> None:
+        for row, kind in enumerate(kinds):
+            var, value = self.move(column, row)
+            with scene.spot(picture, var, value):
+                picture.parts.append(_square(column, row, kind, cell, scene.has_spots))
+            scene.flag(picture, var, value, _box(column, row, cell))
+
     def decorate(self, picture: Picture, scene: Scene, cell: float) -> set[str]:
         """Draws over the squares, and says what else the legend needs."""
         return set()
+
+
+@lru_cache(2**12)
+def _box(column: int, row: int, cell: int) -> Box:
+    return Box(AXIS + (column + 0.5) * cell, AXIS + (row + 0.5) * cell, cell, cell)
+
+
+@svg.remembered
+def _empty_board(picture: Picture, columns: int, rows: int, cell: int) -> None:
+    picture.rect(AXIS, AXIS, columns * cell, rows * cell, LIGHT)
+    dark = (
+        f"M{AXIS + column * cell} {AXIS + row * cell}h{cell}v{cell}h-{cell}z"
+        for column in range(columns)
+        for row in range(1 - column % 2, rows, 2)
+    )
+    picture.add("path", d="".join(dark), fill=DARK)
+    picture.rect(AXIS, AXIS, columns * cell, rows * cell, "none", stroke=svg.FAINT)
+    cells.axes(picture, range(columns), range(rows), cell, cell)
+
+
+@svg.remembered
+def _square(picture: Picture, column: int, row: int, kind: str, cell: int, is_spot: bool) -> None:
+    box = _box(column, row, cell)
+    if is_spot or kind == "last queen":
+        picture.box(box, LIGHT, fill_opacity=0, data_focus="" if kind == "last queen" else None)
+    if mark := SQUARES[kind].mark:
+        mark(picture, box.x, box.y, cell)
+
+
+class _Column(NamedTuple):
+    kinds: frozenset[str]
+    #: The rows that have one.
+    queens: list[int]
+    marks: list[str]
+
+
+@lru_cache(2**12)
+def _column(column: int, kinds: tuple[str, ...], cell: int) -> _Column:
+    marked = [(row, kind) for row, kind in enumerate(kinds) if kind != "open"]
+    return _Column(
+        frozenset(kinds),
+        [row for row, kind in marked if "queen" in kind],
+        [_square(column, row, kind, cell, False) for row, kind in marked],
+    )
 
 
 def cell_size(side: int, is_compact: bool) -> int:

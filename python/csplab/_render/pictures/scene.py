@@ -1,7 +1,7 @@
 """What there is to draw of a problem, state, step, assignment or domains, by index."""
 
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import cached_property
 from itertools import chain, islice
@@ -33,6 +33,8 @@ class Scene:
     #: What min-conflicts weighed, and the solution that was chosen from the domains.
     scores: Scores | None = None
     chosen: Assignment | None = None
+    #: Whether `flag` may draw anything.
+    has_flags = False
 
     def __init__(
         self,
@@ -68,6 +70,10 @@ class Scene:
         return step if step.kind == "assign" else None
 
     @cached_property
+    def _moved(self) -> int | None:
+        return self.last_move._move()[0] if self.last_move else None
+
+    @cached_property
     def _just_pruned(self) -> Mapping[int, Runs]:
         return dict(self.last_move._losses()) if self.last_move else self._lost or {}
 
@@ -89,13 +95,23 @@ class Scene:
     def left(self, var: int, most: int = MAX_VALUES) -> list[int]:
         return first_of(self.runs(var), most)
 
+    def lost(self, var: int) -> Runs:
+        """What was just pruned."""
+        return self._just_pruned.get(var, [])
+
+    def shown(self, var: int, most: int) -> Sequence[int]:
+        """The declared values or, if they are too many, the first that are left or just lost."""
+        if (declared := self.variables.domain(var).size) <= most:
+            return range(declared)
+        spare = most - self.size(var)
+        lost = first_of(self.lost(var), spare if spare >= 0 else most // 4)
+        return sorted({*lost, *self.left(var, most - len(lost))})
+
     def is_wiped_out(self, var: int) -> bool:
         return self.value(var) is None and not self.runs(var)
 
     def moved_last(self, var: int) -> bool:
-        if self.scores:
-            return self.scores.var == var
-        return self.last_move is not None and self.last_move._move()[0] == var
+        return var == (self.scores.var if self.scores else self._moved)
 
     def status(self, var: int, value: int) -> str:
         """For an unassigned variable: "open", "attacked", "pruned", "just pruned" or "assigned"."""
@@ -103,7 +119,18 @@ class Scene:
             return "assigned"
         if _holds(self.runs(var), value):
             return "attacked" if self.moment and self.moment._cause(var, value) else "open"
-        return "just pruned" if _holds(self._just_pruned.get(var, ()), value) else "pruned"
+        return "just pruned" if _holds(self.lost(var), value) else "pruned"
+
+    def statuses(self, var: int, values: int) -> list[str]:
+        """As `status`, for the first values all at once."""
+        found, moment = ["pruned"] * values, self.moment
+        for start, stop in self.runs(var):
+            for value in range(start, min(stop, values)):
+                found[value] = "attacked" if moment and moment._cause(var, value) else "open"
+        for start, stop in self.lost(var):
+            for value in range(start, min(stop, values)):
+                found[value] = "just pruned"
+        return found
 
     def spot(self, picture: Picture, var: int, value: int) -> AbstractContextManager[None]:
         """A group that says on hover why the value is ruled out, and that a widget can click."""
@@ -151,6 +178,10 @@ class Scene:
 
 def first_of(runs: Runs, most: int) -> list[int]:
     return list(islice(chain.from_iterable(range(*run) for run in runs), most))
+
+
+def runs_of(values: Iterable[int]) -> Runs:
+    return [(value, value + 1) for value in sorted(values)]
 
 
 def _holds(runs: Runs, value: int) -> bool:

@@ -124,6 +124,11 @@ class Tree:
         """Whether nothing was undone or rejected."""
         return self._standing[1:] == list(range(len(self.nodes)))
 
+    @property
+    def least_width(self) -> float:
+        """What a pane needs for the page that was last drawn."""
+        return self._page.least_width if self._page else 0
+
     def _path(self, node: int) -> list[int]:
         path = []
         while node != ROOT:
@@ -147,7 +152,7 @@ class Tree:
             self._page = _Page(self, nodes)
         picture = self._page.picture(current, set(self._path(self._standing[steps])), seen)
         if len(self.nodes) > size:
-            what = "values" if any(self.nodes[n].rejected for n in page) else "assignments"
+            what = "values" if self._page.has_rejected else "assignments"
             picture.note(f"Shown: {what} {first + 1:,} to {page.stop:,} of {len(self.nodes):,}.")
         if not self._complete:
             picture.note("The trace was cut short by max_steps.")
@@ -189,6 +194,15 @@ class _Page:
         for node, lines in self._texts.items():
             x, y = self._left + xs[node], 8 + depths[node] * self._level
             self._boxes[node] = Box(x, y, widths[node], len(lines) * svg.LINE + 5)
+        self._extent = layout.extent(list(self._boxes.values()))
+        self._jumps = [j for j in tree.jumps if j.source in self._boxes and j.target in self._boxes]
+        self._drawn_edge, self._drawn_node = svg.remembered(self._edge), svg.remembered(self._node)
+        self._drawn_margin = svg.remembered(self._pinned)
+        self._places = {node: place for place, node in enumerate(nodes)}
+        self._done = ["rejected" if tree.nodes[node].rejected else "past" for node in nodes]
+        self.has_rejected = "rejected" in self._done
+        #: The width in which two nodes can be seen side by side.
+        self.least_width = self._left + 2 * (max(widths.values(), default=0) + gap) + svg.MARGIN
 
     @cached_property
     def _tips(self) -> dict[int, str]:
@@ -204,17 +218,11 @@ class _Page:
         return {node: self._tree.ending(node) for node in self._tips}
 
     def picture(self, current: int | None, path: set[int], steps: int) -> Picture:
-        tree, boxes = self._tree, self._boxes
-        width, height = layout.extent(list(boxes.values()))
-        jumps = [jump for jump in tree.jumps if jump.source in boxes and jump.target in boxes]
+        tree, boxes, jumps, (width, height) = self._tree, self._boxes, self._jumps, self._extent
         alt = f"Search tree of {len(tree.nodes)} nodes."
         picture = Picture(max(240, width + (24 if jumps else 0)), height + 22, alt)
-        states = {node: self._state(node, current, path, steps) for node in self.nodes}
-        for node, state in states.items():
-            color, thickness = (svg.BLUE, 2.5) if node in path else (svg.FAINT, 1.2)
-            above = boxes[self._parents[node]]
-            start, end = (above.x, above.y + above.height / 2), (boxes[node].x, boxes[node].top)
-            picture.line(start, end, color, thickness, stroke_dasharray=_STYLES[state].dashes)
+        states = self._states(current, path, steps)
+        picture.parts += map(self._drawn_edge, self.nodes, states)
         if current == ROOT:
             picture.circle(*boxes[ROOT].middle, 7, svg.ORANGE, data_focus="")
         else:
@@ -222,30 +230,37 @@ class _Page:
         for jump in jumps:
             if jump.step < steps:
                 _arrow(picture, boxes[jump.source], boxes[jump.target], jump.step + 1)
-        for node, state in states.items():
-            self._node(picture, node, state)
+        picture.parts += map(self._drawn_node, self.nodes, states)
         if self._margin:
-            # A widget keeps these in view while the tree scrolls.
-            with picture.group(data_pinned=""):
-                picture.rect(1 - svg.MARGIN, 0, self._left + svg.MARGIN - 4, height + 8, svg.PAPER)
-                for depth, lines in self._margin.items():
-                    picture.lines(0, 8 + depth * self._level, lines, 12, svg.MUTED, anchor="start")
+            picture.parts.append(self._drawn_margin())
         key = tree.key()
         if jumps:
             key.append((marks.jump, "backjump"))
-        if len(self._tips) < len(self.nodes):
+        if self.has_rejected:
             key.append((_rejected, "rejected"))
         picture.legend(key)
         return picture
 
-    def _state(self, node: int, current: int | None, path: set[int], steps: int) -> str:
-        if node == current:
-            return "current"
-        if node in path:
-            return "path"
-        if self._tree.nodes[node].step >= steps:
-            return "future"
-        return "rejected" if self._tree.nodes[node].rejected else "past"
+    def _states(self, current: int | None, path: set[int], steps: int) -> list[str]:
+        made = bisect_left(self.nodes, steps, key=lambda node: self._tree.nodes[node].step)
+        states = self._done[:made] + ["future"] * (len(self.nodes) - made)
+        for node in path.intersection(self._places):
+            states[self._places[node]] = "current" if node == current else "path"
+        return states
+
+    def _pinned(self, picture: Picture) -> None:
+        """A widget keeps the levels' names in view while the tree scrolls."""
+        with picture.group(data_pinned=""):
+            width, height = self._left + svg.MARGIN - 4, self._extent[1] + 8
+            picture.rect(1 - svg.MARGIN, 0, width, height, svg.PAPER)
+            for depth, lines in self._margin.items():
+                picture.lines(0, 8 + depth * self._level, lines, 12, svg.MUTED, anchor="start")
+
+    def _edge(self, picture: Picture, node: int, state: str) -> None:
+        color, thickness = (svg.BLUE, 2.5) if state in ("current", "path") else (svg.FAINT, 1.2)
+        above, box = self._boxes[self._parents[node]], self._boxes[node]
+        start, end = (above.x, above.y + above.height / 2), (box.x, box.top)
+        picture.line(start, end, color, thickness, stroke_dasharray=_STYLES[state].dashes)
 
     def _node(self, picture: Picture, node: int, state: str) -> None:
         style, box, facts = _STYLES[state], self._boxes[node], self._tree.nodes[node]

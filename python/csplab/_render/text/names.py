@@ -11,6 +11,11 @@ from csplab._render.canvas.lettering import MAX_LABEL, cut, distinct, one_line
 _COMPARED = 2000
 
 
+def listed(words: Sequence[str]) -> str:
+    """Such as `a, b and c`."""
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
 class Names:
     def __init__(self, problem: Definition) -> None:
         self._variables = problem.variables
@@ -36,8 +41,8 @@ class Names:
         return self._fills[id(domain)]
 
     def _text(self, labels: Sequence[Any], place: int) -> str:
-        if isinstance(labels, range) or place >= _COMPARED:
-            text = one_line(labels[place])
+        if (is_range := isinstance(labels, range)) or place >= _COMPARED:
+            text = str(labels[place]) if is_range else one_line(labels[place])
             return text if len(text) <= MAX_LABEL else f"{cut(text)} #{place + 1}"
         if id(labels) not in self._texts:
             self._texts[id(labels)] = distinct(labels[:_COMPARED])
