@@ -9,6 +9,8 @@ from csplab._model.constraints.wording import mention
 from csplab._model.definition import Definition
 
 MAX_NAMED = 12
+#: A constraint on more variables than this is mentioned without them, if it can be.
+MAX_SCOPE = 3
 
 
 def variable_name(problem: Definition, var: int) -> str:
@@ -29,7 +31,7 @@ def why(moment: Moment, var: int, value: int) -> str | None:
     elif kind == "no partner":
         reason = _no_partner(problem, var, index)
     elif kind == "unsupported":
-        constraint = mention(problem.variables, problem.constraints[index])
+        constraint = _mention(problem, problem.constraints[index])
         reason = f"with the values that are left, nothing could then satisfy {constraint}"
     else:
         reason = _broken(moment, index, var, value)
@@ -65,7 +67,7 @@ def _no_partner(problem: Definition, var: int, other: int) -> str:
     shared = map(problem.constraints.__getitem__, problem.model().constraints_on([var, other]))
     own = [each for each in shared if each.reason is None]
     arcs = [each for each in own if len(each.scope) == 2 or each.kind == "all_different"] or own
-    named = " and ".join(mention(problem.variables, each) for each in arcs[:3])
+    named = " and ".join(_mention(problem, each) for each in arcs[:3])
     return f"it would leave {variable_name(problem, other)} with no value" + (
         named and f", by {named}"
     )
@@ -97,5 +99,15 @@ def _reason(
     facts = [f"{other} is {value}" for other, value in named]
     if len(others) > MAX_NAMED:
         facts.append("...")
-    since = f", since {', '.join(facts)}" if facts else ""
-    return f"it breaks {mention(problem.variables, constraint)}{since}"
+    since = f"since {', '.join(facts)}, " if facts else ""
+    return f"{since}it breaks {_mention(problem, constraint)}"
+
+
+def _mention(problem: Definition, constraint: Declared) -> str:
+    size = len(constraint.scope)
+    if size > MAX_SCOPE and constraint.name is not None:
+        return f'the constraint "{constraint.name}"'
+    if size > MAX_SCOPE and constraint.kind == "all_different":
+        offsets = ", with offsets" if constraint.arguments[0] else ""
+        return f"the all-different on {size:,} variables{offsets}"
+    return mention(problem.variables, constraint)
