@@ -5,7 +5,7 @@ from csplab import GraphColoring, ModelError, Queens, Sudoku, compare, gallery, 
 from csplab._render.canvas import colors, lettering, svg
 from hypothesis import given
 from hypothesis import strategies as st
-from support.drawings import COURSES, TIMES, drawing, kenken, middle, texts, timetable, words
+from support.drawings import COURSES, TIMES, drawing, kenken, middle, texts, timetable, week, words
 from support.helpers import problem_with
 from support.pickles import load_stored
 from tinycss2.color4 import _COLOR_KEYWORDS
@@ -66,6 +66,34 @@ def test_a_sudoku_shows_what_a_move_pruned_without_striking_it():
     marks = drawing(step).findall(f"{{*}}g/{{*}}rect[@fill='{svg.ORANGE}']/..")
     assert [texts(mark) for mark in marks] == [["6"]] * len(step.pruned)
     assert not any(mark.findall("{*}path") for mark in marks)
+
+
+@pytest.mark.parametrize("size", [17, 40, 41, 10**6])
+def test_a_table_shows_what_a_move_pruned_from_any_domain(size):
+    problem = problem_with("abc", range(size))
+    problem.add_all_different("abc")
+    state = problem.start()
+    state.assign("a", 0)
+    step = state.assign("b", size - 1)
+    chips = drawing(step).findall(f".//{{*}}g[@data-move]/{{*}}rect[@stroke='{svg.ORANGE}']/..")
+    assert [texts(chip) for chip in chips] == [[str(size - 1)]]
+    assert ("2 pruned" in words(step)) == (size > 40)
+
+
+def test_a_card_a_cell_and_a_map_show_pruning_among_many_values():
+    problem = problem_with("ab", range(20))
+    problem.add_linear({"a": 1, "b": -1}, ">=", 3)
+    assert "just lost 3" in words(problem.ac3()[0])
+    assert "just pruned" in words(Sudoku([0] * 625).start().assign((0, 0), 1))
+    assert "just pruned" in words(GraphColoring([("a", "b")], 20).start().assign("a", 19))
+
+
+def test_an_assigned_row_gives_up_its_height():
+    state = week().start()
+    before = int(drawing(state).get("height"))
+    for name in state.unassigned[:4]:
+        state.assign(name, state.domains[name][0])
+    assert int(drawing(state).get("height")) < 0.75 * before
 
 
 def test_moves_with_no_backtrack_are_shown_as_boards():

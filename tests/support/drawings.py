@@ -6,6 +6,7 @@ from .helpers import problem_with
 
 COURSES = ["Introduction to Artificial Intelligence", "Introduction to Artificial Life", "cell 1"]
 TIMES = ["Monday 9:00", "Monday 11:00", "Monday 14:00"]
+SUDOKU = "000000907000420180000705026100904000050000040000507009920108000034059000507000000"
 
 
 def timetable():
@@ -13,6 +14,25 @@ def timetable():
     problem.add_all_different(COURSES, name="one lecture at a time in the big hall")
     problem.add_constraint(lambda a, b: a < b, [COURSES[0], "Databases"], name="AI goes first")
     problem.add_constraint(lambda time: time != TIMES[0], ["cell 1"], name="not early")
+    return problem
+
+
+LECTURES = [
+    *COURSES[:2],
+    "Advanced Topics in Machine Learning",
+    "Principles of Programming Languages",
+    "Design and Analysis of Algorithms",
+    "Computer Architecture and Organization",
+    "Foundations of Distributed Systems",
+    "Human-Computer Interaction Studio",
+]
+DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday"]
+
+
+def week():
+    parts = "morning", "afternoon"
+    problem = problem_with(LECTURES, [f"{day} {part}" for day in DAYS for part in parts])
+    problem.add_all_different(LECTURES)
     return problem
 
 

@@ -126,9 +126,7 @@ def _vertex(
 def _swatches(
     picture: Picture, scene: Scene, var: int, paints: list[_Paint], used: set[str]
 ) -> None:
-    shown = list(range(len(paints)))
-    if len(paints) > MAX_SWATCHES:
-        shown = [value for value in scene.left(var, MAX_SWATCHES) if value < len(paints)]
+    shown = [value for value in scene.shown(var, MAX_SWATCHES) if value < len(paints)]
     boxes, vertex = (
         chips.flow([paints[value].tag for value in shown], _SWATCHES),
         picture.places[var],

@@ -36,20 +36,22 @@ class Pencil(NamedTuple):
         return self.down * _ROW + 4
 
     def draw(self, picture: Picture, scene: Scene, var: int, cell: Box, used: set[str]) -> None:
-        declared, size = scene.variables.domain(var).size, scene.size(var)
+        size = scene.size(var)
         if not size:
             marks.alarm_frame(picture, cell.left, cell.top, cell.width, cell.height)
             used.add("wiped out")
         if size > MAX_MARKS:
             count = f"{size:,}" if size < 10_000 else "many"
-            picture.lines(cell.x, cell.y, [count, "left"], 12, svg.MUTED)
+            if scene.lost(var):
+                used.add("just pruned")
+                picture.box(Box(cell.x, cell.y, 38, 38), svg.ORANGE, rx=3)
+            ink = svg.PAPER if scene.lost(var) else svg.MUTED
+            picture.lines(cell.x, cell.y, [count, "left"], 12, ink)
             return
         # Thousands of marks with their reasons would be too large a picture.
         has_reasons = scene.has_spots and scene.variables.pairs <= 1000
         width, height = (cell.width - 4) / self.across, (cell.height - 4) / self.down
-        for place, value in enumerate(
-            range(declared) if declared <= MAX_MARKS else scene.left(var)
-        ):
+        for place, value in enumerate(scene.shown(var, MAX_MARKS)):
             row, column = divmod(place, self.across)
             x, y = cell.left + 2 + (column + 0.5) * width, cell.top + 2 + (row + 0.5) * height
             used.add(status := scene.status(var, value))
