@@ -1,12 +1,14 @@
 """The pictures of graphs, revisions, backjumps, repairs and comparisons say what the runs do."""
 
 import re
+from itertools import pairwise
 
+import networkx
 import pytest
 from csplab import GraphColoring, Queens, Sudoku, compare
 from csplab._render.canvas import svg
 from csplab._render.pictures import network
-from support.drawings import COURSES, TIMES, drawing, middle, texts, timetable, words
+from support.drawings import COURSES, TIMES, drawing, middle, texts, timetable, week, words
 from support.helpers import problem_with
 
 
@@ -58,6 +60,43 @@ def test_a_highlighted_constraint_is_drawn_even_if_the_graph_is_cut():
     picture = network.picture(problem._definition, highlight=[len(problem.constraints) - 1])
     for said in ("column 199", "columns 198 and 199", "Only 40 of 200 variables"):
         assert said in words(picture)
+
+
+def points_on(path):
+    corners = [complex(*map(float, pair.split())) for pair in path.get("d")[1:].split("L")]
+    return [a + (b - a) * at / 50 for a, b in pairwise(corners) for at in range(51)]
+
+
+def covers(rect, point, margin=0):
+    away = point - middle(rect)
+    sizes = float(rect.get("width")), float(rect.get("height"))
+    return all(abs(far) < size / 2 + margin for far, size in zip((away.real, away.imag), sizes))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_marked_line_passes_no_other_card_and_its_label_is_on_it_alone(seed):
+    graph = networkx.gnm_random_graph(12, 24, seed)
+    problem = problem_with([f"Exam {name}" for name in graph], range(8))
+    for a, b in graph.edges:
+        problem.add_all_different([f"Exam {a}", f"Exam {b}"], name=f"{a} apart from {b}")
+    root = drawing(network.picture(problem._definition, highlight=range(0, 24, 3)))
+    boxes = root.findall("{*}rect[@rx='10']")
+    lines = list(map(points_on, root.findall("{*}path[@stroke-width='3.5']")))
+    for line in lines:
+        assert sum(any(covers(card, point) for point in line) for card in boxes) == 2
+    for label in root.findall("{*}rect[@rx='4']"):
+        assert sum(any(covers(label, point) for point in line) for line in lines) == 1
+        reach = complex(float(label.get("width")), float(label.get("height"))) / 2
+        corners = [
+            middle(label) + way for way in (reach, -reach, reach.conjugate(), -reach.conjugate())
+        ]
+        assert not any(covers(card, corner, 3) for card in boxes for corner in corners)
+
+
+def test_a_graph_too_large_to_read_is_cut_down_to_the_arc():
+    for revision in week().ac3(max_steps=12)[::5]:
+        assert set(cards(revision)) == set(revision.arc)
+    assert len(cards(week().ac3(max_steps=1))) == 8
 
 
 def test_each_revision_shows_its_arc_what_it_removed_and_the_queue():

@@ -1,6 +1,7 @@
 """The widgets' kernel side. `test_browser.py` drives the page."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -57,8 +58,13 @@ def test_the_player_shows_each_revision_with_its_queue():
     player = Player(run)
     for position, revision in enumerate(run, 1):
         frame = send(player, position=position)
-        assert frame["sentence"].startswith(str(revision))
         added = len(revision.added)
+        opening, _, rest = frame["sentence"].partition(": ")
+        assert opening == f"Revise {revision.arc}"
+        assert re.findall(r"row (\d)", rest) == list(map(str, revision.removed))
+        if revision.removed and position < len(run):
+            assert rest.startswith(f"column {revision.arc[0]} loses ")
+            assert f". {['No', 'One', 2, 3][added]} arc" in rest
         marks = [""] * (len(revision.queue) - added) + [" new"] * added
         assert frame["lines"].splitlines() == [f"{a}{m}" for a, m in zip(revision.queue, marks)]
     assert "wiped out" in frame["sentence"]

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, pairwise, product
 
 from csplab._render.canvas.svg import Box, Point
 
@@ -12,6 +12,8 @@ _ROUNDS = 60
 _HEIGHT, _RATIOS = 400, (0.7, 0.85, 1, 1.2, 1.5, 1.8, 2.2)
 #: The least distance from a vertex to another, and to an edge.
 _SPACING, _CLEARANCE = 0.85, 0.4
+#: The pixels that a line keeps from a box that it passes.
+_BERTH = 5
 
 
 def positions(vertices: int, edges: list[tuple[int, int]]) -> list[Point]:
@@ -56,7 +58,7 @@ def boxes(
     def faults(placed: list[Box]) -> tuple[int, float, float]:
         width, height = extent(placed)
         hidden = sum(
-            _crosses(placed[a], placed[b], box)
+            crosses(placed[a].middle, placed[b].middle, box)
             for a, b in few_edges
             for place, box in enumerate(placed)
             if place not in (a, b)
@@ -81,12 +83,30 @@ def _stretched(
     return [box._replace(x=round(box.x - left), y=round(box.y - top)) for box in placed]
 
 
-def _crosses(a: Box, b: Box, box: Box) -> bool:
-    """Whether the line between two boxes' middles runs through a third."""
-    dx, dy = b.x - a.x, b.y - a.y
-    aside = abs(dx * (box.y - a.y) - dy * (box.x - a.x))
-    span = Box((a.x + b.x) / 2, (a.y + b.y) / 2, abs(dx), abs(dy))
+def crosses(a: Point, b: Point, box: Box) -> bool:
+    """Whether the line between two points runs through a box."""
+    dx, dy = b[0] - a[0], b[1] - a[1]
+    aside = abs(dx * (box.y - a[1]) - dy * (box.x - a[0]))
+    span = Box((a[0] + b[0]) / 2, (a[1] + b[1]) / 2, abs(dx), abs(dy))
     return 2 * aside < abs(dx) * box.height + abs(dy) * box.width and overlap(span, box)
+
+
+def route(a: Box, b: Box, placed: Sequence[Box]) -> list[Point]:
+    """From one box's middle to another's: straight, or with the least bend that misses the rest."""
+    others = [box.grown(_BERTH) for box in placed if box not in (a, b)]
+    width, height = extent(placed)
+
+    def is_clear(*points: Point) -> bool:
+        return not any(crosses(*leg, box) for leg in pairwise(points) for box in others)
+
+    if not is_clear(a.middle, b.middle):
+        start, way = complex(*a.middle), complex(*b.middle) - complex(*a.middle)
+        for aside, share, side in product(range(20, 200, 20), (0.5, 0.3, 0.7), (1j, -1j)):
+            bend = start + way * share + _unit(way) * side * aside
+            x, y = round(bend.real), round(bend.imag)
+            if 0 <= x <= width and 0 <= y <= height and is_clear(a.middle, (x, y), b.middle):
+                return [a.middle, (x, y), b.middle]
+    return [a.middle, b.middle]
 
 
 def extent(placed: Sequence[Box]) -> Point:

@@ -8,19 +8,22 @@ from csplab._model.variables import size_of
 from csplab._render.canvas import layout, marks, sheets, svg
 from csplab._render.canvas.lettering import distinct
 from csplab._render.canvas.svg import Box, Mark, Picture
-from csplab._render.frames.playback import MAX_LINES, Frame, Playback
+from csplab._render.frames.playback import MAX_LINES, Frame, Playback, value_words
 from csplab._render.pictures import network
 from csplab._render.pictures.grid import Grid
 from csplab._render.pictures.network import Network
-from csplab._render.pictures.scene import Scene
+from csplab._render.pictures.scene import Scene, first_of
 from csplab._render.pictures.style import style_of
 from csplab._render.text import runs
+from csplab._render.text.names import listed
 from csplab._results.revisions import Revisions
 from csplab._results.trees import TreeRun
 
-MAX_ROWS, MAX_LISTED = 20, 12
+MAX_ROWS, MAX_LISTED = 20, 6
 #: With more variables, a graph says less than the problem's own picture does.
 MAX_GRAPH, MAX_GRAPH_OF_BOARD = 24, 10
+#: A wider or taller graph could not be read once it is shrunk to fit a screen.
+MAX_WIDTH, MAX_HEIGHT = 1100, 900
 
 
 class _Arc(NamedTuple):
@@ -74,13 +77,25 @@ class ArcPlayback(Playback):
     def _own(self, scene: Scene) -> Picture:
         return style_of(self._problem).picture(scene, captioned=False)
 
+    def _others(self, arc: _Arc) -> list[int]:
+        if not arc.is_constraint:
+            return [arc.against]
+        scope = self._problem.listed_constraint(arc.against).scope
+        return [var for var in dict.fromkeys(scope) if var != arc.x]
+
+    def _graph_for(self, arc: _Arc) -> Network | None:
+        """The whole graph if it can be read, and otherwise only the part that the arc is on."""
+        graph, ends = self._network, [arc.x, *self._others(arc)]
+        if graph is None or (_fits(graph) and all(var in graph.cards for var in ends[:2])):
+            return graph
+        named = [arc.against] if arc.is_constraint else []
+        points = {var: (float(at), 0.0) for at, var in enumerate(ends)}
+        part = Network(self._start, ends, named, alone=bool(named), points=points)
+        return part if _fits(part) or arc.x not in self._own(self._start).places else None
+
     def _with_arc(self, scene: Scene, arc: _Arc) -> Picture:
         named = [arc.against] if arc.is_constraint else []
-        scope = self._problem.listed_constraint(arc.against).scope if named else [arc.against]
-        others = [var for var in dict.fromkeys(scope) if var != arc.x]
-        graph = self._network
-        if graph and not all(var in graph.cards for var in [arc.x, *others[:1]]):
-            graph = Network(scene, [arc.x, *others], named, alone=bool(named))
+        graph, others = self._graph_for(arc), self._others(arc)
         picture = graph.picture(scene, named) if graph else self._own(scene)
         source, targets = picture.places[arc.x], [picture.places.get(var) for var in others]
         if graph and named and arc.against in graph.boxes:
@@ -89,7 +104,7 @@ class ArcPlayback(Playback):
         for target in filter(None, targets):
             marks.ring(picture, target.grown(margin), svg.BLUE, is_focus=False)
             if graph and len(targets) == 1:
-                _point(picture, source.grown(margin), target.grown(margin), svg.ORANGE, 3.5)
+                _point(picture, graph, source, target, svg.ORANGE, 3.5, margin)
         marks.ring(picture, source.grown(margin))
         if not graph:  # An arrow would run over the cells between.
             picture.legend([(_frame(svg.ORANGE), "revised"), (_frame(svg.BLUE), "against")])
@@ -102,11 +117,20 @@ class ArcPlayback(Playback):
         return self._start.spans(self._arc(index).x, self._core.removed(index), 8)
 
     def _sentence(self, index: int) -> str:
-        arc, size = self._arc(index), size_of(self._core.removed(index))
-        if size <= MAX_LISTED:
-            return svg.clip(runs.revision_sentence(self._run, index), 600)
+        arc, removed = self._arc(index), self._core.removed(index)
+        opening = f"Revise {self._texts([arc])[0]}"
+        if not removed:
+            return f"{opening}: nothing is removed."
         name = self._problem.style.variable(arc.x, self._start.names.variable(arc.x))
-        return f"Revise {self._texts([arc])[0]}: {name} loses {self._removed(index)}."
+        lost = self._removed(index)
+        if size_of(removed) <= MAX_LISTED:
+            values = first_of(removed, MAX_LISTED)
+            lost = listed([value_words(self._start, arc.x, value) for value in values])
+        if index == self.steps - 1 and not self._run.consistent:
+            return f"{opening}: {name} loses {lost}, which wipes it out."
+        added = self._core.queued(index + 1) - self._core.queued(index)
+        arcs = {0: "No arc joins", 1: "One arc joins"}.get(added, f"{added:,} arcs join")
+        return f"{opening}: {name} loses {lost}. {arcs} the queue."
 
     def frame(self, position: int) -> Frame:
         scene, end = self._scene(position), self._core.queued(position)
@@ -119,7 +143,8 @@ class ArcPlayback(Playback):
             picture = self._with_arc(scene, self._arc(position - 1))
             sentence = self._sentence(position - 1)
         else:
-            picture, sentence = self._plain(scene), "The start."
+            graph = self._graph_for(self._arc(0)) if self.steps else self._network
+            picture, sentence = graph.picture(scene) if graph else self._own(scene), "The start."
         if position == self.steps:
             sentence += f" The end: {runs.propagation_end(self._run)}."
         return Frame(sentence, picture, f"Queue: {counted(end - position, 'arc')}", tuple(lines))
@@ -146,6 +171,10 @@ class ArcPlayback(Playback):
         return whole
 
 
+def _fits(graph: Network) -> bool:
+    return graph.width <= MAX_WIDTH and graph.height <= MAX_HEIGHT
+
+
 def _frame(color: str) -> Mark:
     def mark(picture: Picture, x: float, y: float, size: float) -> None:
         marks.ring(picture, Box(x, y, size - 3, size - 3), color, is_focus=False)
@@ -153,8 +182,15 @@ def _frame(color: str) -> Mark:
     return mark
 
 
-def _point(picture: Picture, source: Box, target: Box, color: str, width: float) -> None:
-    start, end = source.toward(target.middle), target.toward(source.middle)
+def _point(
+    picture: Picture, graph: Network, a: Box, b: Box, color: str, width: float, margin: float = 0
+) -> None:
+    """An arrow along the line from one box to another."""
+    points = graph.route(a, b)
+    start, end = a.grown(margin).toward(points[1]), b.grown(margin).toward(points[-2])
+    for bend in points[1:-1]:
+        picture.line(start, bend, color, width, stroke_linecap="round")
+        start = bend
     if abs(complex(*start) - complex(*end)) > 14:
         picture.arrow(start, end, color, width)
 
@@ -181,7 +217,7 @@ def tree_picture(run: TreeRun, title: str) -> Picture:
     picture = graph.picture(scene)
     for var, box in graph.cards.items():
         if parents[var] >= 0:
-            _point(picture, graph.cards[parents[var]], box, svg.INK, 1.8)
+            _point(picture, graph, graph.cards[parents[var]], box, svg.INK, 1.8)
         marks.badge(picture, box.left + 1, box.top + 1, places[var] + 1, svg.MUTED)
     rows = [["#", "backward pass", "removed"]]
     for index, arc in enumerate(playback._texts(playback._arcs(0, min(playback.steps, MAX_ROWS)))):

@@ -4,11 +4,12 @@ a constraint, and a box for each wider one. Constraints are known by their liste
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise, product
 
 from csplab._core import View
 from csplab._model.constraints import wording
 from csplab._model.definition import Definition
+from csplab._model.variables import size_of
 from csplab._render.canvas import layout, marks, svg
 from csplab._render.canvas.lettering import distinct, widest, width_of, wrapped
 from csplab._render.canvas.svg import Box, Picture, Point, clip
@@ -22,6 +23,8 @@ MAX_NAMED = 60
 #: Only so many of a problem's constraints are looked through.
 MAX_SCANNED = 100_000
 _MAX_CHIPS = 12
+#: So many lines are a mesh in any case, and are left straight.
+_MAX_ROUTED = 100
 _ASSIGNED = "#dde2e9"
 _CARD, _LABEL, _PAD = 132, 96, 8
 
@@ -113,6 +116,21 @@ class Network:
         )
         self.cards = dict(zip(shown, boxes))
         self.boxes = dict(zip(wide, boxes[len(shown) :]))
+        self._placed, self._is_dense = boxes, len(edges) >= _MAX_ROUTED
+        self.width, self.height = layout.extent(boxes)
+        self._routes: dict[tuple[Box, Box], list[Point]] = {}
+
+    def route(self, a: Box, b: Box) -> list[Point]:
+        """A line behind a third card would seem to end there, so it bends round."""
+        if b < a:
+            return self.route(b, a)[::-1]
+        if (a, b) not in self._routes:
+            self._routes[a, b] = layout.route(a, b, self._placed)
+        return self._routes[a, b]
+
+    def _path(self, a: Box, b: Box, may_bend: bool) -> str:
+        points = self.route(a, b) if may_bend else [a.middle, b.middle]
+        return "M" + "L".join(f"{x:.0f} {y:.0f}" for x, y in points)
 
     def _edges(self) -> list[tuple[int, int]]:
         """Between places in the list of the cards and then the boxes."""
@@ -132,15 +150,18 @@ class Network:
 
     def picture(self, scene: Scene, highlight: Sequence[int] = ()) -> Picture:
         said = "; ".join(map(scene.described, self._variables[:12]))
-        drawn = Picture(*layout.extent([*self.cards.values(), *self.boxes.values()]), said)
+        drawn = Picture(self.width, self.height, said)
         drawn.alt, drawn.places = f"Constraint graph. {said}", dict(self.cards)
         lines = [(self.cards[a], self.cards[b]) for a, b in self._pairs]
         for index in self.boxes:
             lines += self._lines_of(index)
-        path = "".join(f"M{a.x:.0f} {a.y:.0f}L{b.x:.0f} {b.y:.0f}" for a, b in lines)
-        drawn.stroke(path, svg.FAINT, 1.5 if len(lines) < 100 else 0.8)
-        for a, b in chain.from_iterable(map(self._lines_of, highlight)):
-            drawn.line(a.middle, b.middle, svg.ORANGE, 3.5)
+        marked = dict.fromkeys(chain.from_iterable(map(self._lines_of, highlight)))
+        path = "".join(
+            self._path(*line, not self._is_dense) for line in lines if line not in marked
+        )
+        drawn.stroke(path, svg.FAINT, 0.8 if self._is_dense else 1.5)
+        for a, b in marked:
+            drawn.stroke(self._path(a, b, len(marked) < _MAX_ROUTED), svg.ORANGE, 3.5)
         for index, box in self.boxes.items():
             fill, edge = (
                 (svg.PALE_ORANGE, svg.ORANGE) if index in highlight else ("#eceff3", svg.INK)
@@ -173,34 +194,45 @@ class Network:
                 at[tuple(self._scopes.get(index, ()))].append(name)
             elif "\u2026" in "".join(self._titles[index]):
                 drawn.note(name, svg.INK)
-        taken, number = [*self.cards.values(), *self.boxes.values()], 0
+        lines = list(chain.from_iterable(map(self._lines_of, highlight[:MAX_NAMED])))
+        taken, number = [*self._placed, *filter(None, map(self._corner, at))], 0
         for scope, names in at.items():
             text = "; ".join(names)
-            label = self._room_for(text, scope, taken)
+            label = self._room_for(text, scope, taken, lines)
             if label and width_of(text, 12) <= _LABEL * 1.5:
                 drawn.box(label, svg.PALE_ORANGE, rx=4, stroke=svg.ORANGE)
                 drawn.text(label.x, label.y, text, 12)
             else:
                 number += 1
                 drawn.note(f"{number}: {text}", svg.INK)
-                label = self._room_for("00", scope, taken) or self._corner(scope)
+                places = (self._room_for("00", scope, taken, avoided) for avoided in (lines, []))
+                label = next(filter(None, places), self._corner(scope))
                 if label:
                     marks.badge(drawn, label.x, label.y, number)
             taken += [label] if label else []
         if len(highlight) > MAX_NAMED:
             drawn.note(f"... and {len(highlight) - MAX_NAMED:,} more constraints")
 
-    def _room_for(self, text: str, scope: Sequence[int], taken: list[Box]) -> Box | None:
+    def _room_for(
+        self, text: str, scope: Sequence[int], taken: list[Box], lines: list[tuple[Box, Box]]
+    ) -> Box | None:
+        """On the pair's line, clear of what is `taken` and of the other `lines`."""
         if len(scope) != 2:
             return None
         a, b = (self.cards[var] for var in scope)
-        (x, y), (far_x, far_y) = a.toward(b.middle), b.toward(a.middle)
-        places = (
-            Box(x + (far_x - x) * share, y + (far_y - y) * share, width_of(text, 12) + 8, 20)
-            for share in (0.5, 0.35, 0.65, 0.2, 0.8)
-        )
-        free = (box for box in places if not any(layout.overlap(box, other) for other in taken))
-        return next(free, None)
+        legs = [leg for line in lines if line != (a, b) for leg in pairwise(self.route(*line))]
+        points = self.route(a, b)
+        own = pairwise([a.toward(points[1]), *points[1:-1], b.toward(points[-2])])
+        for ((x, y), (far_x, far_y)), share in product(own, (0.5, 0.35, 0.65, 0.2, 0.8)):
+            box = Box(x + (far_x - x) * share, y + (far_y - y) * share, width_of(text, 12) + 8, 20)
+            if not (
+                box.left < -svg.MARGIN
+                or box.left + box.width > self.width + svg.MARGIN
+                or any(layout.overlap(box.grown(4), other) for other in taken)
+                or any(layout.crosses(*leg, box) for leg in legs)
+            ):
+                return box
+        return None
 
     def _corner(self, scope: Sequence[int]) -> Box | None:
         if len(scope) != 1:
@@ -249,10 +281,14 @@ def _card(drawn: Picture, scene: Scene, var: int, box: Box, used: set[str]) -> N
         words = scene.spans(var, scene.runs(var) if held is None else [(held, held + 1)])
         if scene.chosen is not None and (chosen := scene.chosen._at(var)) is not None:
             words = f"takes {scene.names.value(var, chosen)}, of {words}"
-        lines = wrapped(words, box.width - _PAD, 12)
-        if len(lines) > 3:
-            lines = [*islice(lines, 2), f"\u2026 {scene.size(var):,} in all"]
-        drawn.lines(box.x, top + 1.5 * svg.LINE, lines, 12)
+        lost = size_of(scene.lost(var))
+        lines, room = wrapped(words, box.width - _PAD, 12), 2 if lost else 3
+        if len(lines) > room:
+            lines = [*islice(lines, room - 1), f"\u2026 {scene.size(var):,} in all"]
+        drawn.lines(box.x, top + room / 2 * svg.LINE, lines, 12)
+        if lost:
+            words = f"just lost {lost:,}" if lost < 10**9 else "just lost many"
+            drawn.text(box.x, top + 2.5 * svg.LINE, words, 12, svg.ORANGE, bold=True)
     if is_wiped:
         used.add("wiped out")
         marks.wiped_out(drawn, box.left + box.width - 2, box.top + 2, 20)

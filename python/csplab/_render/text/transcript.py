@@ -7,10 +7,10 @@ from csplab._model.constraints.wording import counted, values_text
 from csplab._model.objectives import Scale
 from csplab._model.variables import size_of
 from csplab._render.canvas.svg import clip
-from csplab._render.text.names import Names
+from csplab._render.text.names import Names, listed
 from csplab._render.text.reasons import value_name, variable_name
 
-MAX_NAME = 60
+MAX_NAME, MAX_BLAMED = 60, 8
 
 
 def _fitted(name: str, distinct: str | None) -> str:
@@ -59,9 +59,21 @@ def bounding(step: Step) -> str:
     return ""
 
 
+def _conflict_set(step: Step, names: Names | None) -> str:
+    if names is None:
+        return f"the conflict set {step.conflict_set}"
+    problem = step._definition
+    blamed = problem.variables.indices(step.conflict_set or [])
+    said = [problem.style.variable(var, names.variable(var)) for var in blamed[:MAX_BLAMED]]
+    if len(blamed) > MAX_BLAMED:
+        said.append(f"{len(blamed) - MAX_BLAMED:,} more")
+    return f"the conflict set of {listed(said)}" if said else "an empty conflict set"
+
+
 def sentence(step: Step, names: Names | None = None) -> str:
+    """As a printed trace has it or, with `names`, as a picture does."""
     if step.conflict_set is not None:
-        return f"Backjump with the conflict set {step.conflict_set}: {move(step, names)}."
+        return f"Backjump with {_conflict_set(step, names)}: {move(step, names)}."
     if step.kind == "undo":
         return f"Backtrack: {move(step, names)}."
     words = f"Assign: {move(step, names)}"
