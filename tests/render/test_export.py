@@ -8,7 +8,7 @@ import nbclient
 import nbformat
 import pytest
 from csplab import GraphColoring, LimitError, Queens, Sudoku, compare
-from csplab._render.canvas import colors
+from csplab._render.canvas import colors, svg
 from csplab._render.pictures import network
 from support.chromium import chromium, expect
 from support.drawings import drawing, kenken, timetable
@@ -37,6 +37,18 @@ def test_a_thousand_steps_stay_under_two_megabytes(run):
     run = run()
     assert len(run) == 1000
     assert len(run.to_html().encode()) < 2_000_000
+
+
+def test_a_page_draws_what_its_frames_share_only_once(monkeypatch):
+    drawn, add = [], svg.Picture.add
+
+    def counted(picture, tag, **attributes):
+        drawn.append(tag)
+        add(picture, tag, **attributes)
+
+    monkeypatch.setattr(svg.Picture, "add", counted)
+    Queens(20).trace(max_steps=300).to_html()
+    assert len(drawn) < 20 * 300
 
 
 def test_too_long_a_run_is_refused_at_once():

@@ -60,4 +60,5 @@ class Widget(anywidget.AnyWidget):
 
 
 def words_of(error: Exception) -> str:
-    return svg.encodable(svg.clip(error if isinstance(error, CspError) else repr(error), 400))
+    words = error if isinstance(error, CspError) else repr(error)
+    return svg.encodable(svg.clip(words, svg.MAX_SENTENCE))

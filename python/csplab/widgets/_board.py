@@ -9,7 +9,7 @@ from csplab._base.arguments import brief
 from csplab._base.errors import ConflictError, LimitError
 from csplab._base.options import seconds
 from csplab._problems.problem import Problem
-from csplab._render.frames.playback import frame_of, stage_for
+from csplab._render.frames.playback import first_stage, frame_of
 from csplab._render.pictures.scene import Scene
 from csplab._render.pictures.style import style_of
 from csplab._render.text import reasons, transcript
@@ -45,7 +45,7 @@ class Board(Widget):
         self._state, self._time_limit = problem.start(inference=inference), seconds(time_limit)
         #: The steps that filled the last squares in, which are undone with the click before them.
         self._filled = range(0)
-        self._stage: dict[str, float] = {}
+        self._stage: dict[str, Any] = {}
         super().__init__()
         self._draw()
         if shell := get_ipython():
@@ -166,7 +166,7 @@ class Board(Widget):
         else:
             sentence = transcript.sentence(state._step(steps - 1), scene.names)
         frame, completions = frame_of(scene, sentence), self._completions()
-        self._stage = self._stage or stage_for([frame.picture], spare=72)
+        self._stage = self._stage or first_stage(frame)
         facts = {
             "steps": steps,
             "refused": False,

@@ -6,7 +6,7 @@ from typing import Any
 from csplab._base.arguments import flag
 from csplab._problems.problem import Problem
 from csplab._render.canvas import svg
-from csplab._render.frames.playback import Frame, stage_for
+from csplab._render.frames.playback import Frame, first_stage
 from csplab._render.web import page
 from csplab.testing import Exercise, Mark
 from csplab.testing.practice.sheet import Sheet
@@ -34,7 +34,7 @@ class Practice(Widget):
     ) -> None:
         self._sheet = Sheet(task, kind, flag(feedback, "feedback"))
         self._question = svg.encodable(task.question if isinstance(task, Exercise) else str(task))
-        self._stage = stage_for([picture_of(self._sheet.work)], spare=48)
+        self._stage = first_stage(Frame("", picture_of(self._sheet.work)))
         super().__init__()
         self._draw()
 
@@ -87,11 +87,11 @@ class Practice(Widget):
         sheet, ending = self._sheet, self._sheet.ending()
         sentence = f"All is right. {ending}" if ending else sheet.work.prompt()
         self._show(
-            Frame(svg.clip(sentence, 400), picture_of(sheet.work)),
+            Frame(svg.clip(sentence, svg.MAX_SENTENCE), picture_of(sheet.work)),
             f"Steps made: {len(sheet.work.written)}",
             stage=self._stage,
             question=self._question,
-            refusal=svg.encodable(svg.clip(refusal, 600)) if refusal else "",
+            refusal=svg.encodable(svg.clip(refusal, svg.MAX_SENTENCE)) if refusal else "",
             rows=[
                 [svg.encodable(title), list(map(self._button, choices))]
                 for title, choices in sheet.rows()

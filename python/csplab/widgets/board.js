@@ -10,6 +10,37 @@ function squareAt(picture, event) {
   return Math.min(column, row) >= 0 && Math.max(column, row) < size ? `${column} ${row}` : null;
 }
 
+const isEnter = ({ key, shiftKey, ctrlKey }) => key === "Enter" && !shiftKey && !ctrlKey;
+
+// Only Enter or a click picks, though a closed menu reports a change for each arrow and letter.
+function onPick(menu, take) {
+  let [browsing, sought, soughtAt] = [null, "", 0];
+  function pick() {
+    take(menu.value);
+    menu.value = "";
+  }
+  function onKey(event) {
+    const { key, target, timeStamp } = event;
+    clearTimeout(browsing);
+    if (key.length > 1 && key !== "Shift") sought = "";
+    browsing = isEnter(event) ? null : setTimeout(() => (browsing = null));
+    if (target === menu && isEnter(event) && menu.value) {
+      event.preventDefault();
+      pick();
+    } else if (target !== menu && key.length === 1 && !event.ctrlKey && !event.metaKey) {
+      // An open menu's own search would take the space in "column 3" for a pick.
+      event.preventDefault();
+      sought = (timeStamp - soughtAt < 1000 ? sought : "") + key.toLowerCase();
+      soughtAt = timeStamp;
+      [...menu.options].find(({ text }) => text.toLowerCase().startsWith(sought))?.focus();
+    }
+  }
+  menu.addEventListener("keydown", onKey);
+  menu.addEventListener("keypress", onKey);
+  menu.addEventListener("pointerdown", ({ target }) => target === menu && (menu.value = ""));
+  menu.addEventListener("change", () => browsing === null && pick());
+}
+
 function render({ model, el }) {
   const { controls, sentence, picture, send, follow } = scaffold(model, el, "csplab-board");
   const undo = button(controls, "Undo", () => send({ action: "undo" }));
@@ -22,9 +53,9 @@ function render({ model, el }) {
   const completions = add(controls, "span", "csplab-completions");
 
   const assign = (move) => move && send({ action: "assign", move });
-  menu.addEventListener("change", () => assign(menu.value));
+  onPick(menu, assign);
   typed.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.ctrlKey || !typed.value) return;
+    if (!isEnter(event) || !typed.value) return;
     send({ action: "type", text: typed.value });
     typed.select();
   });

@@ -42,10 +42,20 @@ function pin(pane) {
 }
 
 // Pictures arrive with all text escaped; everything else goes in as plain text.
+// Says whether the focus is new: until then, a pane stays where the reader scrolled it.
 function draw(pane, svg) {
+  const focus = () => pane.querySelector("[data-focus]")?.outerHTML;
+  const before = focus();
   pane.hidden = !svg;
   pane.innerHTML = svg;
-  keepInView(pane);
+  return focus() !== before;
+}
+
+// The longest sentence so far keeps its room, so that what is below it does not jump about.
+export function say(sentence, text) {
+  const { dataset } = sentence.parentElement;
+  sentence.textContent = text;
+  if (text.length > (dataset.longest?.length ?? 0)) dataset.longest = text;
 }
 
 // Plain keys are the widget's, so that "x" cuts no cell. Shift+Enter and Ctrl+S stay Jupyter's.
@@ -65,10 +75,12 @@ function shareKeys(root) {
 // Lays out what the widgets show, and keeps it and `update` in step with the kernel's frame.
 export function scaffold(model, el, className) {
   const root = add(el, "div", `csplab-widget ${className}`);
+  // A click anywhere in it then takes the keys from the notebook.
+  root.tabIndex = -1;
   const controls = add(root, "fieldset", "csplab-controls");
   const notice = add(root, "p", "csplab-notice");
   notice.setAttribute("role", "alert");
-  const sentence = add(root, "p", "csplab-sentence");
+  const sentence = add(add(root, "div", "csplab-says"), "p", "csplab-sentence");
   sentence.setAttribute("aria-live", "polite");
   const panes = add(root, "div", "csplab-panes");
   const picture = add(panes, "div", "csplab-picture");
@@ -81,17 +93,45 @@ export function scaffold(model, el, className) {
   const id = String(Math.random());
   let waiting = null;
   let checking = null;
+  let postponed = null;
+  let [width, height] = [0, 0];
 
   function send(request) {
     if (controls.disabled) return;
     waiting ??= setTimeout(() => (notice.textContent = NO_ANSWER), PATIENCE_MILLISECONDS);
-    model.send({ ...request, id });
+    try {
+      model.send({ ...request, id });
+    } catch {
+      // Nothing else tells of a kernel that was shut down.
+      onKernelGone();
+    }
+  }
+
+  // A control that is disabled or replaced drops the focus, which gives the notebook the keys.
+  const hasFocus = () => root.contains(document.activeElement);
+  function keepFocus(hadFocus) {
+    const isLost = !hasFocus() || document.activeElement.matches(":disabled");
+    if (hadFocus && isLost) root.focus({ preventScroll: true });
   }
 
   function onKernelGone() {
     clearTimeout(waiting);
     controls.disabled = true;
     notice.textContent = NO_KERNEL;
+    keepFocus(hasFocus());
+  }
+
+  // The style sheet fits the largest picture so far to the screen, and the others to match.
+  function measure({ scale, stage }) {
+    const own = picture.firstChild.viewBox.baseVal;
+    width = Math.max(width, stage.width, own.width);
+    height = Math.max(height, stage.height, own.height);
+    // A tall picture is a list, which is better scrolled than shrunk.
+    const least = height > Math.max(640, 1.4 * width) ? 0.85 : 0.5;
+    // To enlarge it further, the legends of later steps may be left off the screen.
+    const fitted = scale > 1 ? stage.first : height;
+    const sizes = { scale, width, height, least, fitted, own: own.width, chart: stage.chart };
+    for (const [name, size] of Object.entries(sizes)) root.style.setProperty(`--${name}`, size);
   }
 
   // The notebook saves a still picture below the widget. It is hidden while the widget shows.
@@ -108,20 +148,27 @@ export function scaffold(model, el, className) {
 
   function follow(update, onAnswer = () => {}) {
     function show() {
-      const frame = model.get("_frame");
-      root.style.setProperty("--scale", frame.scale);
-      root.style.setProperty("--width", `${frame.stage.width}px`);
-      root.style.setProperty("--height", `${frame.stage.height}px`);
+      // A click is lost if what it began on is replaced before it ends.
+      clearTimeout(postponed);
+      if (panes.matches(":active")) {
+        postponed = setTimeout(show, 30);
+        return;
+      }
+      const [frame, hadFocus] = [model.get("_frame"), hasFocus()];
       root.classList.toggle("csplab-solved", frame.solved);
-      sentence.textContent = frame.sentence;
+      for (const text of [frame.stage.sentence, frame.sentence]) say(sentence, text);
       side.hidden = !frame.heading;
       heading.textContent = frame.heading;
       lines.replaceChildren();
       for (const line of frame.lines.split("\n")) add(lines, "div", "", line);
+      const hasMoved = draw(picture, frame.picture);
       draw(chart, frame.chart);
-      draw(picture, frame.picture);
+      measure(frame);
       if (frame.still) hideStill(frame);
       update(frame);
+      keepFocus(hadFocus);
+      keepInView(chart);
+      if (hasMoved) keepInView(picture);
     }
     function onMessage(message) {
       if (message.answered !== id) return;
@@ -137,8 +184,8 @@ export function scaffold(model, el, className) {
     });
     for (const [name, listener] of listeners) model.on(name, listener);
     // A widget is drawn before it is put in the page, when nothing has a size yet.
-    const resizes = new ResizeObserver(() => [picture, chart].forEach(keepInView));
-    resizes.observe(panes);
+    const resizes = new ResizeObserver((all) => all.forEach(({ target }) => keepInView(target)));
+    for (const pane of [picture, chart]) resizes.observe(pane, { box: "border-box" });
     const unshareKeys = shareKeys(root);
     show();
     return () => {

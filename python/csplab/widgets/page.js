@@ -1,20 +1,27 @@
 // Plays a run that is stored in the page, by standing in for the kernel.
 /* global add, render */
 
+const KEYS = "Space, Page Down or \u2192 steps forward. Page Up or \u2190 steps back.";
+
 async function unpack(packed) {
   const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
   return new Response(stream).json();
 }
 
-function storedModel({ pieces, frames, shared }) {
-  function frameAt(position) {
+function storedModel({ pieces, frames, shared, opening }) {
+  function piecesAt(distances) {
     let number = 0;
-    const cuts = frames[position].split(",").map((distance) => pieces[(number += Number(distance))]);
-    return { ...JSON.parse(cuts.join("")), ...shared, position };
+    return distances.map((distance) => pieces[(number += distance)]);
+  }
+  function frameAt(position) {
+    const [solved, ...lists] = frames[position];
+    const [[sentence, heading], lines, picture, chart] = lists.map(piecesAt);
+    const texts = { lines: lines.join("\n"), picture: picture.join(""), chart: chart.join("") };
+    return { ...shared, ...texts, sentence, heading, solved, position };
   }
   const listeners = new Map();
-  let frame = frameAt(shared.opening);
+  let frame = frameAt(opening);
   return {
     get: () => frame,
     on: (name, listener) => listeners.set(name, listener),
@@ -27,6 +34,5 @@ function storedModel({ pieces, frames, shared }) {
 }
 
 const main = document.querySelector("main");
-render({ model: storedModel(await unpack(main.dataset.run)), el: add(main, "div") });
-// Inside a slide, the keys stay with the slides until the player is clicked.
-if (window === window.top) main.querySelector(".csplab-widget").focus();
+render({ model: storedModel(await unpack(main.dataset.run)), el: add(main, "div"), keys: document });
+add(main, "p", "csplab-keys", KEYS);

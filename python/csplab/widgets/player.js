@@ -1,8 +1,10 @@
 /* global add, button, scaffold */
 
 const PLAY_MILLISECONDS = 500;
+const STEPS = { ArrowRight: 1, PageDown: 1, " ": 1, End: 1e9, ArrowLeft: -1, PageUp: -1, Home: -1e9 };
 
-function render({ model, el }) {
+// `keys` is where keys are heard, if that is more than the widget.
+function render({ model, el, keys }) {
   const { root, controls, chart, send, follow } = scaffold(model, el, "csplab-player");
   // At most one request is with the kernel, so dragging never builds up a queue.
   let wanted = model.get("_frame").position;
@@ -56,17 +58,22 @@ function render({ model, el }) {
   });
 
   root.tabIndex = 0;
-  root.addEventListener("keydown", (event) => {
-    const targets = { ArrowLeft: wanted - 1, ArrowRight: wanted + 1, Home: 0, End: Infinity };
-    if (event.key in targets && !event.altKey && !event.ctrlKey && !event.metaKey) {
-      event.preventDefault();
-      jump(targets[event.key]);
-    }
-  });
+  // Space presses the button that has the focus, so the mouse leaves it on none.
+  controls.addEventListener("click", ({ detail }) => detail && root.focus({ preventScroll: true }));
+  function onKey(event) {
+    const { key, shiftKey, target } = event;
+    const by = key === " " && shiftKey ? -1 : STEPS[key];
+    if (!by || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (key === " " && target.matches("button")) return;
+    event.preventDefault();
+    jump(wanted + by);
+  }
+  (keys ?? root).addEventListener("keydown", onKey, true);
 
   const unfollow = follow((frame) => {
     slider.max = frame.steps;
     if (asked === null) slider.value = wanted = frame.position;
+    counter.style.minWidth = `${8 + 2 * String(frame.steps).length}ch`;
     counter.textContent = `Step ${frame.position} of ${frame.steps}`;
   }, onAnswer);
   return () => {

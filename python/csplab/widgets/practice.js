@@ -1,4 +1,4 @@
-/* global add, button, scaffold */
+/* global add, button, say, scaffold */
 
 const KEYS = "Arrows move, Enter or Space chooses, D is Done, B backtracks and U undoes.";
 const SHORTCUTS = { d: "done", b: "back", u: "undo" };
@@ -33,9 +33,9 @@ function render({ model, el }) {
   details.open = true;
   add(details, "summary", "", "The question");
   const question = add(details, "pre");
-  const refusal = add(root, "p", "csplab-sentence csplab-verdict");
+  const refusal = add(add(root, "div", "csplab-says"), "p", "csplab-sentence");
   refusal.setAttribute("role", "status");
-  sentence.after(refusal);
+  sentence.parentElement.after(refusal.parentElement);
   const panel = add(picture.parentElement, "div", "csplab-choices");
   panel.tabIndex = -1;
   const buttons = () => [...panel.querySelectorAll("button")];
@@ -93,7 +93,7 @@ function render({ model, el }) {
     const wasInPanel = panel.contains(active);
     undo.disabled = reset.disabled = !frame.can_undo;
     question.textContent = frame.question;
-    refusal.textContent = frame.refusal;
+    say(refusal, frame.refusal);
     refusal.classList.toggle("csplab-refused", Boolean(frame.refusal));
     root.classList.toggle("csplab-finished", frame.finished);
     list(frame.rows);

@@ -1,5 +1,6 @@
 """A run as frames: what the Player, a saved page and a step's own picture all show."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -9,8 +10,6 @@ from csplab._render.pictures.scene import Scene
 from csplab._render.pictures.style import style_of
 
 MAX_LINES = 40
-#: The least and the most height of a widget's panes.
-_HEIGHTS = 380, 496
 
 
 class Frame(NamedTuple):
@@ -61,37 +60,67 @@ class Playback:
         """After so many steps."""
         raise NotImplementedError
 
+    def chart_width(self) -> float:
+        """The least in which its chart is of use."""
+        return 0
+
     @cached_property
-    def stage(self) -> dict[str, float]:
-        """The size of the picture's pane, which stays the same from step to step."""
+    def stage(self) -> dict[str, Any]:
+        """A guess from a few frames, for a player that draws the others only when asked."""
         samples = {0, min(1, self.steps), self.steps // 2, self.steps}
-        return stage_for([self.frame(position).picture for position in sorted(samples)], spare=24)
+        frames = list(map(self.frame, sorted(samples)))
+        return stage_for(frames, self.chart_width(), spare=24)
 
 
-def stage_for(pictures: list[Picture], spare: float) -> dict[str, float]:
-    """`spare` is the height to leave for legends that other steps will have."""
-    width = max(240, *(picture.width for picture in pictures)) + 2 * svg.MARGIN
-    height = max(picture.height for picture in pictures) + 2 * svg.MARGIN + spare
-    return {"width": round(width), "height": round(max(_HEIGHTS[0], min(height, _HEIGHTS[1])))}
+def stage_for(frames: Iterable[Frame], chart: float = 0, spare: float = 0) -> dict[str, Any]:
+    """The room that these frames need, which a widget keeps so that nothing moves between steps.
+
+    `spare` is the height to leave for legends that other frames will have.
+    """
+    width, height, first, sentence = 240.0, 0.0, 0.0, ""
+    for frame in frames:
+        first = first or frame.picture.height
+        width, height = max(width, frame.picture.width), max(height, frame.picture.height)
+        sentence = max(sentence, frame.sentence, key=len)
+    return {
+        "width": round(width + 2 * svg.MARGIN),
+        "height": round(height + 2 * svg.MARGIN + spare),
+        "first": round(first + 2 * svg.MARGIN),
+        "chart": round(chart),
+        "sentence": svg.encodable(sentence),
+    }
 
 
-def frame_of(scene: Scene, sentence: str) -> Frame:
-    """A state's picture, with its domains listed unless the picture spells them out."""
+def first_stage(frame: Frame) -> dict[str, Any]:
+    """For moves that are yet to be made. A narrow picture's legend will take more lines."""
+    return stage_for([frame], spare=72 if frame.picture.width < 400 else 30)
+
+
+def frame_of(scene: Scene, sentence: str, said: dict[Any, str] | None = None) -> Frame:
+    """A state's picture, with its domains listed unless the picture spells them out.
+
+    `said` keeps the lines of the list from one frame of a run for the next.
+    """
     style, size = style_of(scene.problem), scene.variables.size
     is_solved = scene.moment is not None and scene.moment.is_solved
-    frame = Frame(sentence, style.picture(scene, captioned=False), is_solved=is_solved)
+    picture = style.picture(scene, captioned=False)
     if style.spells_domains:
-        return frame
-    lines = []
+        return Frame(sentence, picture, is_solved=is_solved)
+    lines, said = [], {} if said is None else said
     for var in range(min(size, MAX_LINES)):
-        name, held = style.variable(var, scene.names.variable(var)), scene.value(var)
-        if held is None:
-            lines.append(f"{name}: {scene.spans(var, scene.runs(var), 8) or 'no value left'}")
-        else:
-            lines.append(f"{name} has {value_words(scene, var, held)}")
+        held = scene.value(var)
+        key = (var, *scene.runs(var)) if held is None else (var, held)
+        lines.append(said.get(key) or said.setdefault(key, _line(scene, var)))
     if size > MAX_LINES:
         lines.append(f"... and {size - MAX_LINES:,} more")
-    return frame._replace(heading="Values left", lines=tuple(lines))
+    return Frame(sentence, picture, "Values left", tuple(lines), is_solved=is_solved)
+
+
+def _line(scene: Scene, var: int) -> str:
+    name, held = scene.problem.style.variable(var, scene.names.variable(var)), scene.value(var)
+    if held is None:
+        return f"{name}: {scene.spans(var, scene.runs(var), 8) or 'no value left'}"
+    return f"{name} has {value_words(scene, var, held)}"
 
 
 def value_words(scene: Scene, var: int, value: int) -> str:

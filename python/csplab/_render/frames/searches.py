@@ -1,5 +1,8 @@
 """A trace's frames, and its picture."""
 
+from functools import cached_property
+from typing import Any
+
 from csplab._core import Moment
 from csplab._render.canvas import sheets
 from csplab._render.canvas.svg import Picture
@@ -7,7 +10,7 @@ from csplab._render.frames.playback import Frame, Playback, frame_of
 from csplab._render.pictures.scene import Scene
 from csplab._render.pictures.style import style_of
 from csplab._render.pictures.tree import Tree
-from csplab._render.text import transcript
+from csplab._render.text import endings, transcript
 
 #: Few enough that a node's ancestors are seldom far out of view.
 TREE_NODES = 48
@@ -18,13 +21,24 @@ class SearchPlayback(Playback):
     def __init__(self, end: Moment, complete: bool, rejected: bool) -> None:
         self._end, self._complete, self.steps = end, complete, end._length()
         self._tree = Tree(end, complete, rejected)
+        self._said: dict[Any, str] = {}
+
+    def chart_width(self) -> float:
+        return self._tree.least_width
+
+    @cached_property
+    def _ending(self) -> str:
+        return endings.ending(self._end)
 
     def frame(self, position: int) -> Frame:
         scene = Scene(self._end._definition, self._end._after(position), hover=self.hover)
         sentence = "The start."
         if position:
             sentence = transcript.sentence(self._end._step(position - 1), scene.names)
-        return frame_of(scene, sentence)._replace(chart=self._tree.picture(position, TREE_NODES))
+        if position == self.steps and self._complete:
+            sentence = f"{sentence} {self._ending}".rstrip()
+        chart = self._tree.picture(position, TREE_NODES)
+        return frame_of(scene, sentence, self._said)._replace(chart=chart)
 
     def picture(self) -> Picture:
         """The tree, or the boards if that would be a bare line."""

@@ -2,13 +2,16 @@
 
 import base64
 import json
-import re
 import zlib
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import count
+from operator import sub
 from pathlib import Path
 
 from csplab._base import limits
-from csplab._render.canvas.svg import safe
-from csplab._render.frames.playback import Playback
+from csplab._render.canvas import svg
+from csplab._render.frames.playback import Frame, Playback, stage_for
 
 MAX_STEPS = 10_000
 _WEB = Path(__file__).parents[2] / "widgets"
@@ -22,27 +25,39 @@ def source(*names: str) -> str:
 def html(playback: Playback, title: str, scale: float) -> str:
     limits.check(playback.steps, MAX_STEPS, "steps for one page")
     playback.hover = False
-    # Frames differ little. Each is JSON cut into pieces at every tag, a piece is stored once, and
-    # a frame lists the distances between its pieces' numbers, which compress to almost nothing.
-    pieces: dict[str, int] = {}
-    frames = []
-    for position in range(playback.steps + 1):
-        text = json.dumps(playback.frame(position).for_page(scale))
-        cuts = re.split(r"(?=<[gtrpc]|\\n)", text)
-        numbers = [pieces.setdefault(piece, len(pieces)) for piece in cuts]
-        frames.append(",".join(str(b - a) for a, b in zip([0, *numbers], numbers)))
-    shared = {"steps": playback.steps, "stage": playback.stage, "scale": float(scale)}
-    shared["opening"] = playback.opening
-    data = json.dumps({"pieces": list(pieces), "frames": frames, "shared": shared})
+    # Frames differ little. A piece of one is stored once, and a frame lists the distances between
+    # its pieces' numbers, which compress to almost nothing.
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    stored = []
+
+    def distances(pieces: Iterable[str]) -> list[int]:
+        found = list(map(numbers.__getitem__, pieces))
+        return list(map(sub, found, [0, *found]))
+
+    def store(frame: Frame) -> Frame:
+        drawn = (
+            each.pieces(scale, svg.PAPER) if each else () for each in (frame.picture, frame.chart)
+        )
+        lists = map(distances, [(frame.sentence, frame.heading), frame.lines, *drawn])
+        stored.append([frame.is_solved, *lists])
+        return frame
+
+    stage = stage_for(store(playback.frame(at)) for at in range(playback.steps + 1))
+    stage["chart"] = round(playback.chart_width())
+    shared = {"steps": playback.steps, "stage": stage, "scale": float(scale)}
+    run = {"pieces": list(map(svg.encodable, numbers)), "frames": stored, "shared": shared}
+    data = json.dumps(run | {"opening": playback.opening}, separators=(",", ":"))
     packed = base64.b64encode(zlib.compress(data.encode())).decode()
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
-<title>{safe(title)}</title>
+<title>{svg.safe(title)}</title>
 <style>{source("widgets.css")}</style>
-<main data-run="{packed}"><noscript>This page needs JavaScript to play.</noscript></main>
+<main class="csplab-page" data-run="{packed}">
+<noscript>This page needs JavaScript to play.</noscript>
+</main>
 <script type="module">{source("dom.js", "player.js", "page.js")}</script>
 </html>
 """
