@@ -1,4 +1,4 @@
-"""A headless Chromium with the screen of a small projector."""
+"""A headless Chromium with the screen of a small projector, and real scrollbars."""
 
 import os
 import shutil
@@ -11,18 +11,36 @@ FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
+PHONE, PROJECTOR, MONITOR = (
+    {"width": width, "height": height} for width, height in [(390, 844), (1280, 720), (1920, 1080)]
+)
+_running = []
+
+
+@contextmanager
+def _playwright():
+    """A thread can run only one. It is imported late: only the browser tests have it."""
+    from playwright import sync_api
+
+    if _running:
+        yield _running[0]
+        return
+    sync_api.expect.set_options(timeout=30_000)
+    with sync_api.sync_playwright() as playwright:
+        _running.append(playwright)
+        try:
+            yield playwright
+        finally:
+            _running.clear()
 
 
 @contextmanager
 def chromium():
-    """Gives a page. Playwright is imported late: only the browser tests have it."""
-    from playwright import sync_api
-
-    sync_api.expect.set_options(timeout=30_000)
-    with sync_api.sync_playwright() as playwright:
-        path = os.environ.get("CHROMIUM") or shutil.which("chromium")
-        browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
-        yield browser.new_page(viewport={"width": 1280, "height": 720})
+    """Gives a page."""
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    options = {"executable_path": path, "args": FLAGS, "ignore_default_args": ["--hide-scrollbars"]}
+    with _playwright() as playwright, playwright.chromium.launch(**options) as browser:
+        yield browser.new_page(viewport=PROJECTOR)
 
 
 def expect(locator):

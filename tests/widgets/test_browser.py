@@ -1,110 +1,15 @@
 """Drives the widgets in a real JupyterLab, on loopback, in headless Chromium at 1280 x 720."""
 
-import json
-import os
 import re
-import secrets
-import subprocess
-import sys
-import time
 from urllib.parse import unquote
 
 import nbformat
 import pytest
-from csplab import Queens
-from support.chromium import chromium, expect, is_within
+from support.chromium import expect, is_within
+from support.drawings import SUDOKU
+from support.lab import NOTEBOOK, kernel, load, run
 
 pytestmark = pytest.mark.browser
-
-STEP = Queens(4).start().assign(0, 1)
-SUDOKU = "000000907000420180000705026100904000050000040000507009920108000034059000507000000"
-NOTEBOOK = "window.jupyterapp.shell.currentWidget"
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    """The address of a JupyterLab that has the notebook, and the notebook's folder."""
-    home, token = tmp_path_factory.mktemp("lab"), secrets.token_hex()
-    # A stored output, which a notebook from someone else is not trusted to show.
-    stored = nbformat.v4.new_output("display_data", STEP._repr_mimebundle_()[0])
-    cells = [nbformat.v4.new_code_cell("", outputs=[stored]), nbformat.v4.new_code_cell("")]
-    notebook = nbformat.v4.new_notebook(cells=cells)
-    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-    nbformat.write(notebook, home / "widgets.ipynb")
-    folders = {f"JUPYTER_{kind}_DIR": str(home / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
-    command = [
-        sys.executable,
-        "-m",
-        "jupyterlab",
-        "--no-browser",
-        "--allow-root",
-        "--ip=127.0.0.1",
-        "--port=0",
-    ]
-    command += [
-        f"--IdentityProvider.token={token}",
-        "--LabApp.news_url=None",
-        "--expose-app-in-browser",
-    ]
-    command += [
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-        "--LabApp.extension_manager=readonly",
-    ]
-    with subprocess.Popen(
-        command, cwd=home, env=os.environ | folders, stderr=subprocess.DEVNULL
-    ) as process:
-        try:
-            while not list((home / "RUNTIME").glob("jpserver-*.html")):
-                assert process.poll() is None
-                time.sleep(0.1)
-            url = json.loads(next((home / "RUNTIME").glob("jpserver-*.json")).read_text())["url"]
-            yield f"{url}lab/tree/widgets.ipynb?token={token}", home
-        finally:
-            process.terminate()
-
-
-def load(page, address):
-    page.goto(address)
-    page.wait_for_function(
-        "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus=='idle'",
-        timeout=120_000,
-    )
-
-
-@pytest.fixture(scope="module")
-def page(server):
-    with chromium() as page:
-        load(page, server[0])
-        untrusted = page.locator(".jp-OutputArea-output")
-        expect(untrusted.locator("pre")).to_contain_text("1 Q x x x")
-        expect(untrusted).not_to_contain_text("svg")
-        yield page
-
-
-def run(page, code):
-    """Runs code as the first cell, and gives its widget."""
-    page.evaluate(
-        f"""code => {{
-            {NOTEBOOK}.model.cells.get(0).sharedModel.setSource(code);
-            {NOTEBOOK}.content.activeCellIndex = 0;
-            return window.jupyterapp.commands.execute('notebook:run-cell');
-        }}""",
-        f"from csplab import *; from csplab.widgets import *\n{code}",
-    )
-    return page.locator(".csplab-widget")
-
-
-def kernel(page, expression):
-    """The repr of an expression in the notebook's kernel."""
-    return page.evaluate(
-        f"""async it => {{
-            const request = {{code: 'pass', user_expressions: {{it}}}};
-            const kernel = {NOTEBOOK}.sessionContext.session.kernel;
-            const reply = await kernel.requestExecute(request).done;
-            return reply.content.user_expressions.it.data['text/plain'].slice(1, -1);
-        }}""",
-        f"repr({expression})",
-    )
 
 
 def test_the_board(page):
@@ -143,7 +48,8 @@ def test_a_double_click_is_one_move_and_a_letter_is_no_shortcut(page):
 
 def test_large_boards_regions_and_typed_moves(page):
     board = run(page, "board = Board(Queens(40), time_limit=0.01); board")
-    board.locator("[data-squares]").click(position={"x": 12 * 5.5, "y": 12 * 9.5})
+    square = board.locator("[data-squares]").bounding_box()["width"] / 40
+    board.locator("[data-squares]").click(position={"x": square * 5.5, "y": square * 9.5})
     expect(board.locator(".csplab-sentence")).to_contain_text("column 5 takes row 9")
     board = run(page, "Board(GraphColoring.australia())")
     board.locator('[data-variable="5"]').click()

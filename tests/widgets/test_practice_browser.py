@@ -4,13 +4,13 @@ import pytest
 from csplab import GraphColoring, Queens
 from csplab.testing import exercise
 from support.chromium import expect
-from test_browser import kernel, page, run, server  # noqa: F401
+from support.lab import kernel, run
 
 pytestmark = pytest.mark.browser
 SETUP = "from csplab.testing import exercise\n"
 
 
-def test_a_search_by_clicks(page):  # noqa: F811
+def test_a_search_by_clicks(page):
     task = exercise(Queens(4), 1, "search")
     widget = run(page, f"{SETUP}task = exercise(Queens(4), 1, 'search'); p = Practice(task); p")
     for step in task.answer:
@@ -32,7 +32,7 @@ def test_a_search_by_clicks(page):  # noqa: F811
     assert kernel(page, "task.mark(p.text).score") == "1.0"
 
 
-def test_repairs_by_keys(page):  # noqa: F811
+def test_repairs_by_keys(page):
     graph = [("<b>a</b>", "b"), ("b", "c"), ("c", "<b>a</b>"), ("c", "d")]
     problem = GraphColoring(graph, 3)
     code = f"task = exercise(GraphColoring({graph}, 3), 1, 'repair'); p = Practice(task); p"

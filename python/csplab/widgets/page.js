@@ -1,7 +1,7 @@
 // Plays a run that is stored in the page, by standing in for the kernel.
 /* global add, render */
 
-const KEYS = "Space, Page Down or \u2192 steps forward. Page Up or \u2190 steps back.";
+const KEYS = "Next step: Space, Page Down or \u2192. Previous step: Page Up or \u2190.";
 
 async function unpack(packed) {
   const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
