@@ -10,10 +10,7 @@ async function unpack(packed) {
 }
 
 function storedModel({ pieces, frames, shared, opening }) {
-  function piecesAt(distances) {
-    let number = 0;
-    return distances.map((distance) => pieces[(number += distance)]);
-  }
+  const piecesAt = (numbers) => numbers.split(",").map((number) => pieces[number]);
   function frameAt(position) {
     const [solved, ...lists] = frames[position];
     const [[sentence, heading], lines, picture, chart] = lists.map(piecesAt);

@@ -239,15 +239,15 @@ class Picture:
             '<svg xmlns="http://www.w3.org/2000/svg" '
             f'width="{round(width * scale)}" height="{round(height * scale)}" '
             f'viewBox="{-MARGIN} {-MARGIN} {width} {height}" '
-            'font-family="system-ui, -apple-system, Segoe UI, Helvetica, Arial, sans-serif" '
-            'text-anchor="middle" role="img" '
         )
         paper = (
+            'font-family="system-ui, -apple-system, Segoe UI, Helvetica, Arial, sans-serif" '
+            'text-anchor="middle">'
             f'<rect x="{0.5 - MARGIN}" y="{0.5 - MARGIN}" '
             f'width="{width - 1}" height="{height - 1}" '
             f'rx="8" fill="{PAPER}" stroke="{edge}"/>'
         )
-        return [opening, f'aria-label="{safe(self.alt)}">', paper, *self.parts, "</svg>"]
+        return [opening, f'role="img" aria-label="{safe(self.alt)}" ', paper, *self.parts, "</svg>"]
 
 
 def _pair(point: Point) -> str:

@@ -89,8 +89,7 @@ class BoardStyle(Style):
         for column, kinds in enumerate(squares):
             drawn = _column(column, tuple(kinds), cell)
             used |= drawn.kinds
-            for row in drawn.queens:
-                queens.append(f"({column}, {row})")
+            queens += drawn.words
             for row in drawn.queens if self.blank is None else range(rows):
                 picture.places[self.move(column, row)[0]] = _box(column, row, cell)
             if scene.has_spots or scene.has_flags:
@@ -156,17 +155,20 @@ def _square(picture: Picture, column: int, row: int, kind: str, cell: int, is_sp
 
 class _Column(NamedTuple):
     kinds: frozenset[str]
-    #: The rows that have one.
+    #: The rows that have a queen, and those squares as a screen reader says them.
     queens: list[int]
+    words: list[str]
     marks: list[str]
 
 
 @lru_cache(2**12)
 def _column(column: int, kinds: tuple[str, ...], cell: int) -> _Column:
     marked = [(row, kind) for row, kind in enumerate(kinds) if kind != "open"]
+    queens = [row for row, kind in marked if "queen" in kind]
     return _Column(
         frozenset(kinds),
-        [row for row, kind in marked if "queen" in kind],
+        queens,
+        [f"({column}, {row})" for row in queens],
         [_square(column, row, kind, cell, False) for row, kind in marked],
     )
 

@@ -4,9 +4,7 @@ import base64
 import json
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable
 from itertools import count
-from operator import sub
 from pathlib import Path
 
 from csplab._base import limits
@@ -25,21 +23,16 @@ def source(*names: str) -> str:
 def html(playback: Playback, title: str, scale: float) -> str:
     limits.check(playback.steps, MAX_STEPS, "steps for one page")
     playback.hover = False
-    # Frames differ little. A piece of one is stored once, and a frame lists the distances between
-    # its pieces' numbers, which compress to almost nothing.
-    numbers: dict[str, int] = defaultdict(count().__next__)
+    # Frames differ little. A piece of one is stored once, and a frame lists its pieces' numbers,
+    # which compress to almost nothing.
+    numbers: dict[str, str] = defaultdict(map(str, count()).__next__)
     stored = []
 
-    def distances(pieces: Iterable[str]) -> list[int]:
-        found = list(map(numbers.__getitem__, pieces))
-        return list(map(sub, found, [0, *found]))
-
     def store(frame: Frame) -> Frame:
-        drawn = (
-            each.pieces(scale, svg.PAPER) if each else () for each in (frame.picture, frame.chart)
-        )
-        lists = map(distances, [(frame.sentence, frame.heading), frame.lines, *drawn])
-        stored.append([frame.is_solved, *lists])
+        chart = frame.chart.pieces(scale, svg.PAPER) if frame.chart else [""]
+        picture, words = frame.picture.pieces(scale, svg.PAPER), [frame.sentence, frame.heading]
+        lists = words, frame.lines or [""], picture, chart
+        stored.append((frame.is_solved, *(",".join(map(numbers.__getitem__, it)) for it in lists)))
         return frame
 
     stage = stage_for(store(playback.frame(at)) for at in range(playback.steps + 1))
