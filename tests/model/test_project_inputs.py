@@ -145,3 +145,22 @@ def test_a_shared_amount_is_measured_once():
     began = time.process_time()
     no_overlap(starts, [starts.sum()] * 2000)
     assert time.process_time() - began < 5
+
+
+def test_an_array_refuses_a_domain_for_each_label():
+    with pytest.raises(ModelError, match="holds whole domains"):
+        Problem().array("x", (["Ann", "Bo"], 2), {"Ann": ["day"], "Bo": ["day", "off"]})
+    assert Problem().array("x", ["Ann", "Bo"], {"day": 8, "off": 0}).shape == (2,)
+
+
+def test_nested_lists_go_with_a_grid_of_starts():
+    start = Problem().array("start", (2, 2), range(6))
+    assert repr(no_overlap(start, [[1, 2], [3, 4]])) == repr(no_overlap(start, [1, 2, 3, 4]))
+    with pytest.raises(ModelError, match="shape"):
+        no_overlap(start, [[1, 2, 3], [4]])
+
+
+def test_an_optimum_equals_the_dict_of_its_values():
+    p = Problem()
+    best = p.maximize(p.var("x", range(3)))
+    assert best == {"x": 2} == best != {"x": 1}

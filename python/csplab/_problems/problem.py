@@ -167,6 +167,8 @@ class Problem(Searchable):
         Bo   off  on
         """
         axes, name = axes_of(shape), inputs.constant(name)
+        if isinstance(values, Mapping):  # One with a domain for each label is refused.
+            inputs.domain(values, [label for axis in axes for label in axis.items])
         names = [Cell((name, *key)) for key in product(*(axis.items for axis in axes))]
         self._add_variables(names, values)
         variables = self._draft.variables

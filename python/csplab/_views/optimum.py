@@ -61,7 +61,7 @@ class Optimum(Result, Mapping[Any, Any]):
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Optimum):
-            return NotImplemented
+            return self.assignment == other
         fields = ("assignment", "value", "proven", "bound")
         return all(getattr(self, field) == getattr(other, field) for field in fields)
 

@@ -34,6 +34,11 @@ class Declared(NamedTuple):
     #: Enforced, but not shown pruning.
     quiet: bool = False
 
+    @property
+    def is_all_different(self) -> bool:
+        kind = self.arguments[0][-1][0] if self.kind == "expression" else self.kind
+        return bool(kind == "all_different")
+
 
 def constraint_name(name: Any) -> str | None:
     if name is not None and not isinstance(name, str):

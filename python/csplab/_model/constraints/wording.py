@@ -10,7 +10,8 @@ from csplab._model.constraints.declared import Declared
 from csplab._model.expressions.spelling import spelled as spelled_expression
 from csplab._model.variables import Runs, Variables, size_of
 
-MAX_NAMED = 10
+MAX_NAMED, MAX_MENTIONED = 10, 3
+_OFFSETS = ", with offsets"
 
 
 def counted(count: int, noun: str) -> str:
@@ -43,7 +44,7 @@ def text_of(variables: Variables, declared: Declared) -> str:
 
 
 def _all_different(variables: Variables, scope: Sequence[int], has_offsets: bool) -> str:
-    return f"all-different({spelled(variables, scope)}{', with offsets' if has_offsets else ''})"
+    return f"all-different({spelled(variables, scope)}{_OFFSETS if has_offsets else ''})"
 
 
 def name_of(variables: Variables, declared: Declared) -> str:
@@ -56,11 +57,16 @@ def name_of(variables: Variables, declared: Declared) -> str:
 
 
 def mention(variables: Variables, declared: Declared) -> str:
-    """A constraint within a sentence."""
-    if declared.name is None:
-        return text_of(variables, declared)
-    scope = f" on {spelled(variables, declared.scope)}" if declared.scope else ""
-    return f'the constraint "{declared.name}"{scope}'
+    """A constraint within a sentence. Many variables go unnamed, if it can be told without."""
+    size = len(declared.scope)
+    if declared.name is not None:
+        scope = f" on {spelled(variables, declared.scope)}" if 0 < size <= MAX_MENTIONED else ""
+        return f'the constraint "{declared.name}"{scope}'
+    text = text_of(variables, declared)
+    if size > MAX_MENTIONED and declared.is_all_different:
+        offsets = _OFFSETS if text.endswith(f"{_OFFSETS})") else ""
+        return f"the all-different on {size:,} variables{offsets}"
+    return text
 
 
 def line_of(variables: Variables, declared: Declared) -> str:

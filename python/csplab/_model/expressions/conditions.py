@@ -48,7 +48,7 @@ def conditions(things: Iterable[Any], depth: int = 0) -> Iterator[Expression]:
         ):
             yield from conditions(inputs.each(thing, "conditions"), depth + 1)
         else:
-            raise TypeError(f"add takes conditions, but {brief(thing)} is not one{_advice(thing)}")
+            raise TypeError(f"a condition is needed, but {brief(thing)} is not one{_advice(thing)}")
 
 
 def _advice(thing: Any) -> str:

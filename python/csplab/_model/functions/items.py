@@ -52,7 +52,8 @@ def beside(leaders: Any, items: list[Expression], things: Any, what: str, whose:
 
 
 def _is_grid(things: Any) -> bool:
-    return bool(getattr(things, "ndim", 1) > 1)
+    is_nested = isinstance(things, list) and any(isinstance(row, list) for row in things)
+    return is_nested or getattr(things, "ndim", 1) > 1
 
 
 def amounts(things: Iterable[Any], what: str) -> list[Expression]:
