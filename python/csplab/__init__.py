@@ -19,6 +19,7 @@ from csplab._base.errors import (
 from csplab._core import VERSION as _VERSION
 from csplab._core import Assignment, Domains, Solutions, Stats, Step
 from csplab._gallery import gallery
+from csplab._languages.flatzinc.reading import FlatZinc, read_flatzinc
 from csplab._model.arrays import Array
 from csplab._model.expressions.operators import Expression, Variable
 from csplab._model.functions.applied import apply
@@ -76,6 +77,7 @@ __all__ = [
     "Domains",
     "Explanation",
     "Expression",
+    "FlatZinc",
     "FormatError",
     "Gantt",
     "GraphColoring",
@@ -123,6 +125,7 @@ __all__ = [
     "minimum",
     "no_overlap",
     "no_overlap_2d",
+    "read_flatzinc",
     "regular",
     "route",
     "routes",

@@ -16,6 +16,8 @@ from typing import Any, NoReturn
 
 from csplab._base.errors import CspError, ModelError
 from csplab._core import VERSION, Assignment
+from csplab._languages.flatzinc import command as flatzinc
+from csplab._languages.flatzinc import registering
 from csplab._problems.checkerboard.problem import Checkerboard
 from csplab._problems.coloring.problem import GraphColoring
 from csplab._problems.problem import Problem
@@ -108,6 +110,9 @@ def _parser() -> _Parser:
         reader.add_argument(
             "--count", action="store_true", help="print the number of solutions instead"
         )
+
+    flatzinc.add_flags(command(flatzinc.run, "flatzinc", "solve a FlatZinc file"))
+    registering.add_flags(command(registering.run, "minizinc", "become one of MiniZinc's solvers"))
 
     check = command(_check, "check", "check a printed queens trace")
     check.add_argument("file", metavar="FILE")

@@ -39,6 +39,15 @@ def decode(data: bytes | bytearray) -> str:
     return str(found.best())
 
 
+def read_text(path: str) -> str:
+    data = bytearray()
+    with open(path, "rb") as file:
+        while block := file.read(2**20):
+            data += block
+            limits.check(len(data), limits.FILE_BYTES, f"bytes in {path}")
+    return decode(data)
+
+
 class Source:
     """Clean text with "\\n" line ends, which knows how to point at one of its lines."""
 
@@ -54,12 +63,8 @@ class Source:
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> "Source":
-        path, data = file_path(path, "path"), bytearray()
-        with open(path, "rb") as file:
-            while block := file.read(2**20):
-                data += block
-                limits.check(len(data), limits.FILE_BYTES, f"bytes in {path}")
-        source = cls(decode(data), path)
+        path = file_path(path, "path")
+        source = cls(read_text(path), path)
         if binary := _BINARY.search(source.text):
             raise source.error(
                 source.text.count("\n", 0, binary.start()) + 1,

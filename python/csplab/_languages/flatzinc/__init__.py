@@ -1,0 +1,1 @@
+"""FlatZinc, the language that MiniZinc compiles a model to for a solver."""

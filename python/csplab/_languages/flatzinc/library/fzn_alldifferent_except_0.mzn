@@ -1,0 +1,1 @@
+predicate fzn_alldifferent_except_0(array[int] of var int: vs);

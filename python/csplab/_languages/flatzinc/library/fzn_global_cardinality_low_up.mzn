@@ -1,0 +1,3 @@
+predicate fzn_global_cardinality_low_up(
+    array[int] of var int: x, array[int] of int: cover, array[int] of int: lbound, array[int] of int: ubound
+) = csplab_cardinality_between(x, cover, lbound, ubound);
