@@ -5,7 +5,7 @@ from typing import Any
 
 from csplab._languages.flatzinc.items import Set
 from csplab._model.expressions import extents, programs
-from csplab._model.expressions.operators import Expression, constant, weighted
+from csplab._model.expressions.operators import Expression, arithmetic, constant
 from csplab._model.functions.lookups import element
 from csplab._model.functions.totals import all_of, any_of, maximum
 
@@ -15,11 +15,19 @@ def may_be_negative(item: Expression) -> bool:
     return extents.bounds(item)[0] < 0
 
 
+def sum_of(weights: list[int], items: list[Any], total: int = 0) -> Any:
+    """`weighted` for ints alone, in a third of its time. Sums are most of a file."""
+    if weights == [1] and not total:
+        return items[0]
+    size = sum([(abs(weight) or 1) * (it._magnitude or 1) for weight, it in zip(weights, items)])
+    return arithmetic("sum", items, abs(total) + size, (weights, [total]))
+
+
 def linear(compare: Callable[[Any, Any], Any]) -> Callable[[list[int], list[Any], Any], Any]:
     def build(weights: list[int], items: list[Any], total: Any) -> Any:
         if weights == [1, -1] and type(total) is int:  # As the model most likely had it.
             return compare(items[0], items[1] + total)
-        return compare(weighted(list(zip(items, weights))), total)
+        return compare(sum_of(weights, items), total)
 
     return build
 
@@ -63,6 +71,8 @@ def item_at(index: Any, items: list[Any]) -> Any:
     """Counting from 1. Out of range it has no value, so whatever it is compared with is false."""
     if not items or (index._kind == "constant" and not 1 <= index._value <= len(items)):
         return constant(0) // 0
+    if isinstance(items[0], Expression) and all(item._kind == "constant" for item in items):
+        items = [item._value for item in items]  # `element` wants them plain, if all are constant.
     return element(dict(enumerate(items, 1)), index)
 
 

@@ -12,12 +12,13 @@ from typing import Any
 
 from csplab._base.errors import CspError, LimitError
 from csplab._languages.flatzinc import spans
+from csplab._languages.flatzinc.arithmetic import sum_of
 from csplab._languages.flatzinc.items import Call, Items, Span, Term
 from csplab._languages.flatzinc.rules import RULES
 from csplab._model.constraints.declared import Declared
 from csplab._model.expressions import programs
 from csplab._model.expressions.nodes import Type
-from csplab._model.expressions.operators import Expression, variable_at, weighted
+from csplab._model.expressions.operators import Expression, variable_at
 from csplab._model.labels import Cell
 from csplab._problems.problem import Problem
 
@@ -187,7 +188,7 @@ class _Builder:
         if (size > _SMALL and self._uses[term] > 2) or (binds and (size > 2 or not is_linear)):
             return self._declare([term])
         if is_linear:
-            node = weighted([*zip((each.node for each in operands), weights), (total, 1)])
+            node = sum_of(weights, [each.node for each in operands], total)
         else:
             node = _applied(call)[0]
         if node._fault:

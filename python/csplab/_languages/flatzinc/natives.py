@@ -1,22 +1,23 @@
 """The global constraints that the library hands through, with MiniZinc's meaning."""
 
 from collections.abc import Callable, Sequence
+from itertools import product
 from typing import Any
 
 from csplab._base.errors import FormatError
 from csplab._languages.flatzinc.arithmetic import may_be_negative
 from csplab._languages.flatzinc.items import Set
-from csplab._model.expressions.operators import constant
+from csplab._model.expressions.operators import condition, constant
 from csplab._model.functions import automata, relations, schedules, tours
 from csplab._model.functions.totals import all_of, maximum
 
 Nodes = list[Any]
 
 
-def _rows(cells: list[int], width: int) -> list[list[int]]:
+def _height(cells: list[int], width: int) -> int:
     if not width or len(cells) % width:
         raise FormatError(f"{len(cells)} numbers do not make rows of {width}")
-    return [cells[at : at + width] for at in range(0, len(cells), width)]
+    return len(cells) // width
 
 
 def _check_lengths(*arrays: Sequence[Any]) -> None:
@@ -40,18 +41,16 @@ def _with_amounts(build: Callable[..., Any], *arrays: Nodes) -> Any:
 
 
 def table(items: Nodes, cells: list[int]) -> Any:
-    rows = _rows(cells, len(items))
-    return relations.in_table(items, rows) if rows else constant(False)
+    """Not by `in_table`, which would copy the cells, though many constraints may share them."""
+    form = "in_table", len(items), f"<{_height(cells, len(items)):,} rows>"
+    return condition("table", items, [cells, [0]], form)
 
 
 def regular(items: Nodes, symbols: Set, cells: list[int], start: int, ends: Set) -> Any:
     """State 0 rejects."""
-    moves: dict[Any, Any] = {
-        (state, symbol): target
-        for state, row in enumerate(_rows(cells, len(symbols[: len(cells) + 1])), 1)
-        for symbol, target in zip(symbols, row)
-        if target
-    }
+    symbols = symbols[: len(cells) + 1]
+    keys = product(range(1, _height(cells, len(symbols)) + 1), symbols)
+    moves: dict[Any, Any] = {key: target for key, target in zip(keys, cells) if target}
     if not any(state == start for state, _ in moves):
         return constant(not items and start in ends)
     accepting = [state for state in sorted({start, *moves.values()}) if state in ends]

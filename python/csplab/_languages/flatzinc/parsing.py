@@ -87,6 +87,12 @@ def _is_balanced(text: str) -> bool:
     return min(depths) == depths[-1] == 0
 
 
+def _is_within(term: Term, domain: Set) -> bool:
+    if isinstance(domain, range):
+        return bool(domain.start <= term.low and term.high < domain.stop)
+    return term.values == domain
+
+
 class _Parser:
     def __init__(self, items: Items, strings: dict[str, str]) -> None:
         self._items, self._strings, self._values = items, strings, Values()
@@ -113,7 +119,9 @@ class _Parser:
             raise FormatError(f"{brief(statement)} is not FlatZinc, which `minizinc -c` writes")
 
     def _constraint_name(self, notes: str) -> str | None:
-        quoted = self._strings.get(self._notes[notes].get("mzn_constraint_name", "").strip(), "")
+        found = self._notes[notes]
+        key = found.get("mzn_constraint_name") or found.get("mzn_expression_name", "")
+        quoted = self._strings.get(key.strip(), "")
         return re.sub(r"\\(.)", lambda it: _ESCAPES.get(it[1], it[1]), quoted[1:-1]) or None
 
     def _constraint(
@@ -175,8 +183,9 @@ class _Parser:
         elif length is not None and length != len(value):
             raise FormatError(f"{name} should have {length} items, but has {len(value)}")
         elif letter in "IB":
-            for term in () if domain is None else value:
-                self._items.calls.append(Call("set_in", [term, domain], [term], at))
+            if domain is not None:
+                loose = (term for term in value if not _is_within(term, domain))
+                self._items.calls += (Call("set_in", [it, domain], [it], at) for it in loose)
             if "output_array" in notes:
                 self._output_array(name, self._tables["S"][notes["output_array"]], value)
         elif domain is not None and letter in "kK":

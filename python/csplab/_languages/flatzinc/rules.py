@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from csplab._languages.flatzinc import arithmetic, natives
 from csplab._languages.flatzinc.arithmetic import item_at, linear
-from csplab._model.expressions.operators import weighted
 from csplab._model.functions.orders import lex_less, lex_less_equal
 from csplab._model.functions.relations import all_different
 from csplab._model.functions.totals import (
@@ -38,7 +37,7 @@ def _clause(positive: list[Any], negative: list[Any]) -> Any:
 
 
 def _is_odd(items: list[Any]) -> Any:
-    return weighted([(item, 1) for item in items]) % 2 == 1
+    return arithmetic.sum_of([1] * len(items), items) % 2 == 1
 
 
 #: These also have the forms `_reif`, where a last bool says whether it holds, and `_imp`, where
