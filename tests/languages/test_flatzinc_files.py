@@ -113,6 +113,13 @@ def test_too_many_variables_are_refused(write, monkeypatch):
         read_flatzinc(write("var bool: a;\nvar 1..2: b;\nsolve satisfy;"))
 
 
+def test_one_long_array_cannot_be_named_without_end(write):
+    text = f"array [1..50000] of int: a = {[1] * 50000};\n"
+    text += "constraint array_int_element(1, a, 1);\n" * 900
+    with pytest.raises(LimitError, match="line 802: too many items"):
+        read_flatzinc(write(f"{text}solve satisfy;"))
+
+
 def test_a_file_that_is_cut_short_is_refused(write):
     for end in range(0, len(MODEL) - 1, 13):
         with pytest.raises(FormatError, match="line"):

@@ -74,4 +74,4 @@ class Bounding:
 
 
 def _is_endless(term: Term) -> bool:
-    return term.low == -math.inf or term.high == math.inf
+    return math.inf in (-term.low, term.high)

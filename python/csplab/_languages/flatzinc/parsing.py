@@ -28,6 +28,8 @@ _PREDICATE = re.compile(r"predicate\s+\w+\s*\([^()]*\)")
 _SOLVE = re.compile(r"solve\b(.*)\b(?:satisfy|(minimize|maximize)\b(.*))", re.DOTALL)
 _ANNOTATION = re.compile(r"(\w+)\s*(?:\((.*)\))?", re.DOTALL)
 _KEYWORD = re.compile(r"\s*(constraint|predicate|solve)\b")
+#: A sum has a weight beside each variable.
+_MOST_PLACES = 2 * limits.PLACES
 _ESCAPES = {"n": "\n", "t": "\t"}
 
 
@@ -98,7 +100,7 @@ class _Parser:
         self._items, self._strings, self._values = items, strings, Values()
         self._tables = self._values.tables
         self._types, self._notes = Table(self._type), Table(_annotations)
-        self._names = Table(self._constraint_name)
+        self._names, self._places = Table(self._constraint_name), 0
 
     def read(self, statement: str, at: int) -> None:
         if self._items.sense:
@@ -145,8 +147,11 @@ class _Parser:
             arguments.append(value := tables[letter][text])
             if letter in "ib":
                 terms.append(value)
-            elif letter in "IB":
-                terms += value
+            elif letter.isupper():
+                terms += value if letter in "IB" else ()
+                self._places += len(value)
+        # A short file can name one long array again and again.
+        limits.check(self._places, _MOST_PLACES, "items in the arrays of all constraints")
         if "_lin_" in predicate and len(arguments[0]) != len(arguments[1]):
             raise FormatError(f"{predicate} needs one weight for each variable")
         defines = (tables["i"].get(defined) or tables["b"].get(defined)) if defined else None

@@ -6,16 +6,9 @@ from typing import Any, NamedTuple
 
 from csplab._languages.flatzinc import arithmetic, natives
 from csplab._languages.flatzinc.arithmetic import item_at, linear
+from csplab._model.functions import totals
 from csplab._model.functions.orders import lex_less, lex_less_equal
 from csplab._model.functions.relations import all_different
-from csplab._model.functions.totals import (
-    all_of,
-    any_of,
-    count_distinct,
-    count_of,
-    maximum,
-    minimum,
-)
 
 
 class Rule(NamedTuple):
@@ -33,7 +26,7 @@ def _same(item: Any) -> Any:
 
 
 def _clause(positive: list[Any], negative: list[Any]) -> Any:
-    return any_of([*positive, *map(invert, negative)])
+    return totals.any_of([*positive, *map(invert, negative)])
 
 
 def _is_odd(items: list[Any]) -> Any:
@@ -70,13 +63,13 @@ RULES = {
     "bool_eq": Rule("bb", _same, -1),
     "bool2int": Rule("bi", _same, -1),
     "bool_not": Rule("bb", invert, -1),
-    "bool_and": Rule("bbb", lambda *both: all_of(both), -1),
-    "bool_or": Rule("bbb", lambda *both: any_of(both), -1),
+    "bool_and": Rule("bbb", lambda *both: totals.all_of(both), -1),
+    "bool_or": Rule("bbb", lambda *both: totals.any_of(both), -1),
     "bool_xor": Rule("bbb", ne, -1),
     "bool_lin_eq": Rule("KBi", linear(eq)),
     "bool_lin_le": Rule("KBk", linear(le)),
-    "array_bool_and": Rule("Bb", all_of, -1),
-    "array_bool_or": Rule("Bb", any_of, -1),
+    "array_bool_and": Rule("Bb", totals.all_of, -1),
+    "array_bool_or": Rule("Bb", totals.any_of, -1),
     "array_bool_xor": Rule("B", _is_odd),
     "int_plus": Rule("iii", lambda a, b: a + b, -1),
     "int_times": Rule("iii", arithmetic.times, -1),
@@ -85,10 +78,10 @@ RULES = {
     "int_pow": Rule("iii", arithmetic.is_power),
     "int_pow_fixed": Rule("iii", arithmetic.is_power),
     "int_abs": Rule("ii", abs, -1),
-    "int_min": Rule("iii", lambda *both: minimum(both), -1),
-    "int_max": Rule("iii", lambda *both: maximum(both), -1),
-    "array_int_minimum": Rule("iI", minimum, 0),
-    "array_int_maximum": Rule("iI", maximum, 0),
+    "int_min": Rule("iii", lambda *both: totals.minimum(both), -1),
+    "int_max": Rule("iii", lambda *both: totals.maximum(both), -1),
+    "array_int_minimum": Rule("iI", totals.minimum, 0),
+    "array_int_maximum": Rule("iI", totals.maximum, 0),
     "array_int_element": Rule("iKi", item_at, -1),
     "array_bool_element": Rule("iTb", item_at, -1),
     "array_var_int_element": Rule("iIi", item_at, -1),
@@ -96,8 +89,8 @@ RULES = {
     # The rest come from csplab's library.
     "fzn_all_different_int": Rule("I", all_different),
     "fzn_alldifferent_except_0": Rule("I", lambda items: all_different(items, except_value=0)),
-    "fzn_count_eq": Rule("Iii", count_of, -1),
-    "fzn_nvalue": Rule("iI", count_distinct, 0),
+    "fzn_count_eq": Rule("Iii", totals.count_of, -1),
+    "fzn_nvalue": Rule("iI", totals.count_distinct, 0),
     "fzn_lex_less_int": Rule("II", lex_less),
     "fzn_lex_less_bool": Rule("BB", lex_less),
     "fzn_lex_lesseq_int": Rule("II", lex_less_equal),
