@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::listing::{Fresh, Helped, by_learning};
 use crate::base::random::Random;
-use crate::base::work::Work;
+use crate::base::work::{Result, Work};
 use crate::constraints::harness::Arbitrary;
 use crate::constraints::{AnyRule, Constraint, Lists};
 use crate::domain::{Value, Values, Var};
@@ -37,6 +37,16 @@ fn any_model(seed: u64) -> Model {
     random_model(seed, &kinds)
 }
 
+/// On a small model, depth-first search would be done before the learner is set up.
+struct Slowed(Box<dyn Lister>);
+
+impl Lister for Slowed {
+    fn next(&mut self, stats: &mut Stats, work: &mut Work) -> Result<Option<Vec<Value>>> {
+        work.spend(500)?;
+        self.0.next(stats, work)
+    }
+}
+
 #[test]
 fn listing_with_the_learners_help_gives_each_solution_once() {
     let mut host = Arbitrary;
@@ -57,7 +67,8 @@ fn listing_with_the_learners_help_gives_each_solution_once() {
             let next = || lister.next(&mut Stats::default(), work).unwrap();
             std::iter::from_fn(next).map(|it| it[..width].to_vec()).collect::<Vec<_>>()
         };
-        let mut found = list(Box::new(Helped::new(plain(), Fresh::new(&model, &[], over), 4)));
+        let fresh = Fresh::new(&model, &[], over);
+        let mut found = list(Box::new(Helped::new(Box::new(Slowed(plain())), fresh, 4)));
         helped += usize::from(found != list(plain()));
         found.sort_unstable();
         expected.iter_mut().for_each(|it| it.truncate(width));

@@ -164,3 +164,8 @@ def test_an_optimum_equals_the_dict_of_its_values():
     p = Problem()
     best = p.maximize(p.var("x", range(3)))
     assert best == {"x": 2} == best != {"x": 1}
+
+
+def test_a_lookup_takes_expressions_that_are_constant():
+    nothing = Problem().penalty
+    assert count(lambda x, y, z: element([nothing, 1, nothing], x) == 0) == 18

@@ -71,8 +71,6 @@ def item_at(index: Any, items: list[Any]) -> Any:
     """Counting from 1. Out of range it has no value, so whatever it is compared with is false."""
     if not items or (index._kind == "constant" and not 1 <= index._value <= len(items)):
         return constant(0) // 0
-    if isinstance(items[0], Expression) and all(item._kind == "constant" for item in items):
-        items = [item._value for item in items]  # `element` wants them plain, if all are constant.
     return element(dict(enumerate(items, 1)), index)
 
 

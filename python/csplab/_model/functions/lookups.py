@@ -79,6 +79,7 @@ def _item(table: Mapping[Any, Any] | list[Any], index: Expression, own: Form = (
     if any(item._kind != "constant" for item in items):
         form: Form = "element", len(items), ...
         return Compound("element", [index, *items], *type_of(items), [keys], own or form, fault)
+    things = [it._value if isinstance(it, Expression) else it for it in things]
     form = "element", brief(table if is_dict else things), None
     if isinstance(index, Variable) and any(item._magnitude is None for item in items):
         things = _reachable(things, [index._domain.find(key) is not None for key in keys])
