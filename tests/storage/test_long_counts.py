@@ -1,6 +1,7 @@
 """Counts over threads, executors and a real Dask cluster, with checkpoints and progress."""
 
 import errno
+import io
 import itertools
 import json
 import os
@@ -293,6 +294,15 @@ def test_time_left_is_never_negative_in_a_later_stage(capsys):
             time.sleep(0.11)  # tqdm draws ten times a second at most.
     drawn = capsys.readouterr().err
     assert (" 20%" in drawn, "-" in drawn) == (True, False)
+
+
+@pytest.mark.parametrize("kernel", ["ipykernel", "pyodide_kernel"])
+def test_a_bar_says_how_to_stop_only_where_nothing_interrupts(monkeypatch, kernel):
+    stream = type("Stream", (io.StringIO,), {"__module__": f"{kernel}.streams"})()
+    monkeypatch.setattr(sys, "stdout", stream)
+    Queens(8).count(progress=True)
+    assert "counting" in stream.getvalue()
+    assert ("restart the kernel" in stream.getvalue()) == (kernel == "pyodide_kernel")
 
 
 def test_a_bar_leaves_the_start_method_open():

@@ -28,14 +28,17 @@ def _is_due(wanted: bool | None, started: float) -> bool:
     return time.monotonic() - started > DELAY and _is_interactive() if wanted is None else wanted
 
 
-def _bar(wanted: bool | None, **settings: Any) -> Any:
+def _bar(wanted: bool | None, bar_format: str, **settings: Any) -> Any:
     from tqdm import tqdm
 
+    if type(sys.stdout).__module__.startswith("pyodide_kernel"):  # It cannot be interrupted.
+        bar_format += " (to stop, restart the kernel)"
+    settings |= {"bar_format": bar_format, "leave": bool(wanted)}
     # Its monitor thread would outlive the search.
     quiet: Any = type("Bar", (tqdm,), {"monitor_interval": 0})
     # Its own lock is multiprocessing's, and making one fixes the start method.
     quiet.set_lock(threading.RLock())
-    return quiet(file=_stream(), smoothing=0, miniters=0, leave=bool(wanted), **settings)
+    return quiet(file=_stream(), smoothing=0, miniters=0, **settings)
 
 
 @contextmanager
