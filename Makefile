@@ -6,7 +6,7 @@ export PYO3_PYTHON := $(BIN)/python
 
 .PHONY: run test test-core test-slow test-browser test-install lint lint-core lint-js lint-workflows
 .PHONY: wheel bench build wasm-wheel site test-site test-wasm test-wasm-core test-windows test-arm
-.PHONY: bench-wasm test-arm-core test-free-threaded docs
+.PHONY: bench-wasm wasm-numpy test-arm-core test-free-threaded docs
 
 run: build
 	"$(BIN)/python" -m csplab lab
@@ -69,6 +69,10 @@ build: .venv/ready
 
 wasm-wheel: .venv/ready
 	platforms/wasm.sh wheel
+
+# Takes minutes, so it is apart. A site that is built afterwards has numpy.
+wasm-numpy:
+	platforms/wasm.sh numpy
 
 site: wasm-wheel .venv/group-site
 	platforms/wasm.sh site

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The browser's platform. Usage: wasm.sh tools | wheel | site | bench [N...] | test-core | test [PYTEST_ARGUMENT...]
+# The browser's platform. Usage: wasm.sh tools | wheel | numpy | site | bench [N...] | test-core | test [PYTEST_ARGUMENT...]
 source platforms/tools.sh
 
 # These go together, and with the kernel in pyproject.toml's `site` group.
@@ -35,6 +35,14 @@ wheel)
     MATURIN_PYEMSCRIPTEN_PLATFORM_VERSION=$ABI build wasm --target $TARGET -i python$PYTHON -- \
         "${LINK[@]}" -Clink-arg=-Wl,-Bsymbolic
     ;;
+numpy)
+    get_pyodide
+    use_compilers
+    conda_forge numpy-builder python=$PYTHON pip "cython<3.2" meson-python ninja
+    PATH=$CACHE/numpy-builder/bin:$PATH
+    rm -rf target/wasm/numpy
+    python platforms/build_numpy.py "$PYODIDE_FOLDER" $PLATFORM target/wasm/numpy
+    ;;
 site)
     get_pyodide
     "$BIN/python" platforms/build_site.py "$PYODIDE_FOLDER" target/wasm/dist/*.whl site
@@ -58,5 +66,5 @@ bench)
     install wasm $PYTHON $PLATFORM
     node platforms/python.mjs vectors "${@:2}"
     ;;
-*) fail "expected tools, wheel, site, bench, test-core or test" ;;
+*) fail "expected tools, wheel, numpy, site, bench, test-core or test" ;;
 esac

@@ -20,7 +20,7 @@ jobs:
         with:
           python-version: "3.13"
       - uses: mamba-org/setup-micromamba@v3
-      - run: make site docs
+      - run: make wasm-numpy site docs
       - name: Put the manual beside the notebooks, which stay at the root
         run: cp -r target/docs site/manual
       - uses: actions/upload-pages-artifact@v5
