@@ -45,7 +45,8 @@ numpy)
     ;;
 site)
     get_pyodide
-    "$BIN/python" platforms/build_site.py "$PYODIDE_FOLDER" target/wasm/dist/*.whl site
+    shopt -s nullglob # numpy is there only if it has been built.
+    "$BIN/python" platforms/build_site.py "$PYODIDE_FOLDER" site target/wasm/{dist,numpy}/*.whl
     ;;
 test-core)
     use_compilers
