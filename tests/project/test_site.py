@@ -249,7 +249,7 @@ def test_work_saves_itself_and_a_board_is_shown_after_a_reload_on_a_phone(page, 
     cell = lab.locator(".jp-CodeCell", has_text="Board(Queens(8))")
     cell.scroll_into_view_if_needed()
     expect(cell.locator('img[src*="data-still"]')).to_be_visible()
-    dead = cell.locator('[data-mime-type*="widget-view"]')
+    dead = cell.locator(".jp-OutputArea-output").first
     expect(dead).to_have_text("", use_inner_text=True)
     assert "Run this cell" in dead.evaluate("it => getComputedStyle(it, '::before').content")
     expect_no_sidebar(page)
