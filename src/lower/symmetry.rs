@@ -31,17 +31,18 @@ pub fn break_symmetry(
 ) -> Result<()> {
     let mut is_seen = vec![false; model.variables()];
     let mut is_read = vec![false; model.constraints().len()];
-    let mut is_given = vec![false; model.variables()];
-    givens.iter().for_each(|&(var, _)| is_given[var] = true);
+    // A given tells its variable's values apart, and so does being the objective.
+    let mut is_told_apart = vec![false; model.variables()];
+    givens.iter().map(|&(var, _)| var).chain(total).for_each(|var| is_told_apart[var] = true);
     let mut classes = Vec::new();
     for seed in 0..model.declared_variables() {
         if !is_seen[seed] {
             classes.extend(Class::around(seed, model, &mut is_seen, &mut is_read, work)?);
         }
     }
+    classes.retain(|it| !it.members.iter().any(|&var| is_told_apart[var]));
+    classes.retain(|it| it.prefers_low(model, total));
     // Only the largest, since each costs a graph.
-    classes
-        .retain(|it| !it.members.iter().any(|&var| is_given[var]) && it.prefers_low(model, total));
     let Some(class) = classes.into_iter().max_by_key(|it| it.members.len()) else { return Ok(()) };
     let values = model.values(class.members[0]).clone();
     givens.extend(class.clique(model, work)?.into_iter().zip(0..values.size()));

@@ -121,7 +121,7 @@ fn colors(random: &mut Random, work: &mut Work) -> (Model, Var) {
             work,
         );
     }
-    (model, total)
+    (model, if random.below(8) == 0 { random.below(count) } else { total })
 }
 
 #[test]

@@ -47,7 +47,7 @@ def test_a_late_student_changes_no_other_version(steps):
 def test_a_call_always_gives_the_same_exam():
     papers = [exam(AUSTRALIA, ["Ada", "Zoë", 17], kind, secret="owl") for kind in KINDS]
     text = "".join(question for paper in papers for question in questions(paper))
-    assert sha256(text.encode()).hexdigest()[:16] == "b7a8b7cc51196dcb"
+    assert sha256(text.encode()).hexdigest()[:16] == "2b18324483ab8f12"
 
 
 def test_another_process_prints_the_same_pages():

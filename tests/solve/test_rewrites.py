@@ -156,3 +156,12 @@ def test_listing_a_hard_formula_gives_what_asking_for_each_does():
     asked = [it for it in starts if p.start(dict(enumerate(it)), inference="none").solve()]
     assert listed == asked and 1 < len(listed) < 64
     assert p.count(over=range(6)) == len(listed)
+
+
+@pytest.mark.parametrize("values", [[2, 0, -2], range(3), range(5, 0, -1)])
+def test_values_are_not_interchangeable_if_one_variable_is_the_objective(values):
+    p = Problem()
+    x = p.vars("abc", values)
+    p.add(all_different(x))
+    assert [p.minimize(it).value for it in x] == [min(values)] * 3
+    assert [p.maximize(it).value for it in x] == [max(values)] * 3

@@ -3,7 +3,9 @@
 import argparse
 import json
 import os
+import shutil
 import sys
+import sysconfig
 from pathlib import Path
 
 from csplab._core import VERSION
@@ -34,17 +36,23 @@ def _users_folder() -> Path:
     return Path.home() / ".minizinc" / "solvers"
 
 
+def _command() -> list[str]:
+    """MiniZinc follows a link to Python out of its virtual environment, so the script is better."""
+    if script := shutil.which("csplab", path=sysconfig.get_path("scripts")):
+        return [script]
+    # Without -P, a student's random.py beside the model would be imported for Python's own.
+    return [sys.executable, *["-P"] * (sys.version_info >= (3, 11)), "-m", "csplab"]
+
+
 def install(folder: Path) -> Path:
     """Writes the solver configuration, which points at this Python and this copy of csplab."""
-    # Without -P, a student's random.py beside the model would be imported for Python's own.
-    python = [sys.executable, "-P"] if sys.version_info >= (3, 11) else [sys.executable]
     configuration = {
         "id": "org.csplab.csplab",
         "name": "csplab",
         "description": "A constraint solver that you can step through",
         "version": VERSION,
         "mznlib": str(LIBRARY.resolve()),
-        "executable": [*python, "-m", "csplab", "flatzinc"],
+        "executable": [*_command(), "flatzinc"],
         "tags": ["cp", "lcg", "int"],
         "stdFlags": ["-a", "-f", "-i", "-n", "-p", "-r", "-s", "-t"],
         "supportsMzn": False,
