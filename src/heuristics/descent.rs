@@ -112,7 +112,7 @@ impl Descent {
         let mut size = 0;
         for (index, constraint) in model.constraints().iter().enumerate() {
             work.spend(64)?;
-            let result = this.structure.derivation.result_of(&model, index);
+            let result = this.structure.derivation.results[index];
             let Some(rows) = rows_of(&model, constraint, &mut size, work)? else {
                 constraint
                     .scope

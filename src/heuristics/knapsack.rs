@@ -50,7 +50,7 @@ impl Knapsack {
         let Structure { model, derivation, domains, bases, .. } = structure;
         let is_said = |&index: &usize| match model.constraints()[index].scope[..] {
             [var] => bases[var] != Basis::Several,
-            _ => derivation.result_of(model, index).is_some(),
+            _ => derivation.results[index].is_some(),
         };
         let mut others = model.every_constraint().filter(|index| !is_said(index));
         let constraint = &model.constraints()[others.next()?];

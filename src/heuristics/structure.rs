@@ -109,7 +109,7 @@ impl Structure {
 
     /// A sum, with each variable that an equation gives replaced by that; and its constant.
     pub fn opened(&self, terms: impl IntoIterator<Item = (i64, Var)>) -> (Vec<(i64, Var)>, i64) {
-        let Derivation { sources, order, ranks } = &self.derivation;
+        let Derivation { sources, order, ranks, .. } = &self.derivation;
         let mut waiting = BTreeMap::new();
         let add = |waiting: &mut BTreeMap<usize, i64>, weight: i64, var: Var| {
             let own = waiting.entry(ranks[var]).or_default();

@@ -8,6 +8,8 @@ use crate::domain::{Value, Var};
 pub struct Derivation {
     /// Where each variable is the result. The others are *free*.
     pub sources: Vec<Option<Use>>,
+    /// The variable that each constraint gives, if any.
+    pub results: Vec<Option<Var>>,
     /// Every variable, after those that it follows from.
     pub order: Vec<Var>,
     /// Each one's place in that order.
@@ -52,8 +54,12 @@ impl Derivation {
                 sources[constraint.scope[position]] = Some(Use { constraint: index, position });
             }
         }
-        let mut this =
-            Self { sources, order: Vec::new(), ranks: vec![usize::MAX; model.variables()] };
+        let mut results = vec![None; model.constraints().len()];
+        for (var, source) in sources.iter().enumerate() {
+            source.iter().for_each(|it| results[it.constraint] = Some(var));
+        }
+        let ranks = vec![usize::MAX; model.variables()];
+        let mut this = Self { sources, results, order: Vec::new(), ranks };
         this.sort(model);
         Ok(this)
     }
@@ -74,29 +80,21 @@ impl Derivation {
                     let Some(var) = stuck.find(|&var| self.ranks[var] == usize::MAX) else {
                         return;
                     };
-                    self.sources[var] = None;
+                    if let Some(source) = self.sources[var].take() {
+                        self.results[source.constraint] = None;
+                    }
                     var
                 }
             };
             self.ranks[var] = self.order.len();
             self.order.push(var);
             for place in model.uses(var) {
-                let result = self.result_of(model, place.constraint).filter(|&it| it != var);
-                if let Some(result) = result {
+                if let Some(result) = self.results[place.constraint].filter(|&it| it != var) {
                     missing[result] -= 1;
                     ready.extend((missing[result] == 0).then_some(result));
                 }
             }
         }
-    }
-
-    /// The variable that a constraint gives, if any.
-    pub fn result_of(&self, model: &Model, constraint: usize) -> Option<Var> {
-        let scope = &model.constraints()[constraint].scope;
-        let is_given = |&var: &Var| self.sources[var].is_some_and(|it| it.constraint == constraint);
-        let is_equation =
-            model.constraints()[constraint].rule.as_sum().is_some() || scope.len() == 2;
-        scope.iter().copied().rev().take(if is_equation { scope.len() } else { 1 }).find(is_given)
     }
 
     /// What a variable is, given the values of those before it. If that is not in its domain, it is

@@ -80,8 +80,11 @@ def _require_variables(model: object, names: list[Any]) -> None:
 def _solutions(
     problem: Problem, names: list[Any], limit: float | None
 ) -> Iterable[tuple[Any, ...]]:
-    over = None if len(names) == problem._definition.variables.size else names
+    declared = list(problem._definition.variables.names)
+    over = None if len(names) == len(declared) else names
     solutions = problem.solutions(over=over, time_limit=limit)
+    if names == declared:
+        return (tuple(solution.to_list()) for solution in solutions)
     return (tuple(map(solution.__getitem__, names)) for solution in solutions)
 
 
