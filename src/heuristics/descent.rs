@@ -69,6 +69,7 @@ pub struct Descent {
     /// Whether no better solution exists, and whether it has yet to hear that its last one counts.
     is_refuted: bool,
     is_waiting: bool,
+    has_target: bool,
     random: Random,
 }
 
@@ -93,6 +94,7 @@ impl Descent {
             rises: 0,
             is_refuted: false,
             is_waiting: false,
+            has_target: false,
             random: Random::new(0),
             structure,
             network,
@@ -387,6 +389,17 @@ impl Descent {
         (0..JUMPS).map(jump).collect()
     }
 
+    /// The objective's check is the first.
+    fn aim_below(&mut self, value: i64) {
+        if let Form::Row(row, ..) = &mut self.checks[0].form {
+            row.most = value - 1;
+        }
+        if !std::mem::replace(&mut self.checks[0].is_touched, true) {
+            self.touched.push(0);
+        }
+        self.has_target = true;
+    }
+
     fn step(&mut self, work: &mut Work) -> Result<()> {
         let index = self.broken[self.random.below(self.broken.len())];
         let mut best = None;
@@ -421,27 +434,31 @@ impl Descent {
 }
 
 impl Proposer for Descent {
+    /// A proposal costs far more than a step, so only a turn's best is made, but for the first.
     fn run(&mut self, until: u64, work: &mut Work) -> Result<Proposal> {
+        let mut best = None;
         while !self.is_refuted && !self.is_waiting && work.spent() < until {
-            if self.broken.is_empty() {
-                self.is_waiting = true;
-                let declared = self.values[..self.structure.model.declared_variables()].iter();
-                return Ok(Proposal::Values(declared.copied().enumerate().collect()));
+            if !self.broken.is_empty() {
+                self.step(work)?;
+                continue;
             }
-            self.step(work)?;
+            let Structure { model, total, .. } = &self.structure;
+            let declared = &self.values[..model.declared_variables()];
+            work.spend(declared.len() / 4)?;
+            best = Some(declared.to_vec());
+            let value = total.map(|var| model.number(var, self.values[var]));
+            let Some(value) = value.filter(|_| self.has_target) else { break };
+            self.aim_below(value);
+            self.settle(true, work)?;
         }
-        Ok(Proposal::Paused)
+        self.is_waiting |= best.is_some();
+        Ok(best
+            .map_or(Proposal::Paused, |it| Proposal::Values(it.into_iter().enumerate().collect())))
     }
 
     fn beat(&mut self, solution: &[Value], value: i64, work: &mut Work) -> Result<()> {
-        let (Some(total), Form::Row(row, ..)) = (self.structure.total, &mut self.checks[0].form)
-        else {
-            return Ok(());
-        };
-        row.most = value - 1;
-        if !std::mem::replace(&mut self.checks[0].is_touched, true) {
-            self.touched.push(0);
-        }
+        let Some(total) = self.structure.total else { return Ok(()) };
+        self.aim_below(value);
         let values = self.structure.model.values(total);
         self.domains.keep_range(total, values.between(i64::MIN, value - 1));
         self.is_waiting = false;

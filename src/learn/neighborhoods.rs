@@ -8,7 +8,7 @@ use super::phases::Phases;
 use crate::base::random::Random;
 use crate::base::work::{Result, Work};
 use crate::domain::{Value, Var};
-use crate::model::{Derivation, Model};
+use crate::model::Model;
 
 /// After so many, the free variables are taken to have been searched through.
 const MAX_BACKJUMPS: usize = 3;
@@ -51,7 +51,7 @@ pub struct Neighborhoods {
     shares: [f64; KINDS.len()],
     kind: usize,
     /// The declared variables that do not follow from others. To keep any other would keep those.
-    free: Vec<Var>,
+    pub free: Vec<Var>,
     schedule: Schedule,
     /// The literals to decide first, and how many of them hold or fail.
     kept: Vec<Lit>,
@@ -80,11 +80,6 @@ impl Neighborhoods {
 
     /// Picks the next.
     pub fn begin(&mut self, model: &Model, best: Best, work: &mut Work) -> Result<()> {
-        if self.free.is_empty() {
-            let sources = Derivation::of(model, work)?.sources;
-            let is_free = |&var: &Var| sources[var].is_none() && model.size(var) > 1;
-            self.free = (0..model.declared_variables()).filter(is_free).collect();
-        }
         let by_tasks = !self.schedule.tasks.is_empty() && self.random.below(8) > 0;
         self.kind = if by_tasks { 4 + self.random.below(3) / 2 } else { self.random.below(4) };
         self.kept =

@@ -11,7 +11,7 @@ use super::turns::{Mode, Turns};
 use crate::base::random::Random;
 use crate::base::work::{Halt, Result, Work};
 use crate::domain::{Propagated, Stop, Value, Var};
-use crate::model::Model;
+use crate::model::{Derivation, Model};
 
 /// Runs between restarts have this many conflicts, times Luby's sequence.
 const RUN: u64 = 100;
@@ -133,12 +133,43 @@ impl Learner {
             self.best = solution.to_vec();
             self.visit_best(work)?;
         }
+        if is_first {
+            self.neighborhoods.free = self.free_variables(work)?;
+        }
         self.backtrack(0);
         self.objective.into_iter().for_each(|it| self.engine.require(it.at_most(value - 1)));
         if is_first && self.has_tasks {
             self.shave_objective(work)?;
         }
         self.begin_run(work)
+    }
+
+    /// The declared variables that no equation gives. Those of one size are left out too if, in the
+    /// best solution, the narrower ones settle them all, as the items' bins settle the loads.
+    fn free_variables(&mut self, work: &mut Work) -> Result<Vec<Var>> {
+        let sources = Derivation::of(&self.model, work)?.sources;
+        let sized = (0..self.model.declared_variables()).map(|var| (self.model.size(var), var));
+        let mut sized: Vec<_> =
+            sized.filter(|&(size, var)| size > 1 && sources[var].is_none()).collect();
+        sized.sort_unstable();
+        let fixing = self.fixing_best();
+        let mut free = Vec::new();
+        self.backtrack(0);
+        self.engine.is_refuted |= !Stop::survived(self.engine.propagate(work))?;
+        self.engine.trail.open_level();
+        let mut is_sound = true;
+        for alike in sized.chunk_by(|(size, _), (other, _)| size == other) {
+            let vars = alike.iter().map(|&(_, var)| var);
+            let mut lits = vars.clone().flat_map(|var| fixing[var]);
+            if !is_sound || !lits.clone().all(|lit| self.engine.trail.holds(lit)) {
+                free.extend(vars);
+                is_sound = is_sound
+                    && lits.all(|lit| self.engine.trail.set(lit, Reason::Decision).is_ok())
+                    && Stop::survived(self.engine.propagate(work))?;
+            }
+        }
+        free.sort_unstable();
+        Ok(free)
     }
 
     /// Raises the bound as far as propagation alone refutes, which is how a machine's load or a
