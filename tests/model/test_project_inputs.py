@@ -1,7 +1,6 @@
 """What the constraints of term projects accept, and what they refuse."""
 
 import math
-import time
 from collections import Counter, defaultdict
 
 import numpy as np
@@ -24,6 +23,7 @@ from csplab import (
     routes,
     subcircuit,
 )
+from csplab._model.expressions import extents
 
 
 def count(make):
@@ -140,11 +140,12 @@ def test_demands_that_count_from_1_are_refused():
     assert count(lambda *xs: routes(xs, 1, {2: 2, 1: 3}, 5)) == 2
 
 
-def test_a_shared_amount_is_measured_once():
-    starts = Problem().array("start", 2000, range(9))
-    began = time.process_time()
-    no_overlap(starts, [starts.sum()] * 2000)
-    assert time.process_time() - began < 5
+def test_a_shared_amount_is_measured_once(monkeypatch):
+    measured, bounds = [], extents.bounds
+    monkeypatch.setattr(extents, "bounds", lambda item: measured.append(item) or bounds(item))
+    starts = Problem().array("start", 20, range(9))
+    no_overlap(starts, [starts.sum()] * 20)
+    assert len(measured) == 1
 
 
 def test_an_array_refuses_a_domain_for_each_label():
