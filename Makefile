@@ -6,7 +6,7 @@ export PYO3_PYTHON := $(BIN)/python
 
 .PHONY: run test test-core test-slow test-browser test-install lint lint-core lint-js lint-workflows
 .PHONY: wheel bench build wasm-wheel site test-site test-wasm test-wasm-core test-windows test-arm
-.PHONY: bench-wasm wasm-numpy test-arm-core test-free-threaded docs
+.PHONY: bench-wasm wasm-numpy test-arm-core test-free-threaded test-soak docs
 
 run: build
 	"$(BIN)/python" -m csplab lab
@@ -18,7 +18,10 @@ test-core:
 	cargo test --locked --lib
 
 test-slow: build .venv/group-test
-	"$(BIN)/python" -m pytest -m "slow and not site" --numprocesses auto
+	"$(BIN)/python" -m pytest -m "slow and not site and not soak" --numprocesses auto
+
+test-soak: build .venv/group-test
+	"$(BIN)/python" -m pytest -m soak --numprocesses auto
 
 test-browser: build .venv/group-browser
 	"$(BIN)/python" -m pytest -m browser

@@ -84,6 +84,7 @@ def test_a_time_limit_gets_into_a_large_schedule(rule):
     problem = Problem()
     starts = [problem.var(task, range(task, 10**6 + task)) for task in range(20_000)]
     problem.add(rule(starts, 3))
+    problem.add(abs(starts[0] - starts[1]) == 500_000)  # Or a greedy schedule would do at once.
     with pytest.raises(LimitError, match="time_limit"):
         problem.solve(time_limit=0.5)
 

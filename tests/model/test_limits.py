@@ -100,6 +100,7 @@ def test_a_long_sum_stays_right_through_backtracking():
 
 
 @pytest.mark.slow
+@pytest.mark.soak
 def test_a_million_constraints():
     problem = problem_with(range(10_000), range(2))
     for a in range(0, 10_000, 2):

@@ -67,7 +67,9 @@ def test_a_pages_examples_run_and_its_links_lead_somewhere(page, capsys):
 
     if limits.IS_32_BIT and page.name == "limits.md":
         pytest.skip("its example is a range that 32 bits cannot hold")
-    run_examples("\n".join(blocks("pycon")), page.name, {})
+    # The manual says that 32 bits cannot optimize a product of floats.
+    examples = (it for it in blocks("pycon") if not (limits.IS_32_BIT and "leans * agree" in it))
+    run_examples("\n".join(examples), page.name, {})
     for code in blocks("python"):
         exec(code, {})
     capsys.readouterr()

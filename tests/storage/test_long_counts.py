@@ -92,7 +92,7 @@ def client():
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("n", [17, 19])
+@pytest.mark.parametrize("n", [17, pytest.param(19, marks=pytest.mark.soak)])
 @pytest.mark.slow
 def test_a_dask_cluster_survives_a_killed_worker(client, tmp_path, capsys, n):
     class Killing:
@@ -142,7 +142,7 @@ def test_a_lost_scheduler_gets_a_message_and_status_2():
     assert "scheduler" in err.splitlines()[-1]
 
 
-@pytest.mark.parametrize("n", [17, pytest.param(20, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("n", [17, pytest.param(20, marks=[pytest.mark.slow, pytest.mark.soak])])
 def test_a_count_resumes_after_kill_and_time_outs(tmp_path, n):
     path = tmp_path / "count.json"
     # It stalls in its third save, between writing the draft and replacing the checkpoint.

@@ -140,6 +140,7 @@ def test_a_long_queue_is_checked_to_its_end():
 
 
 @pytest.mark.slow
+@pytest.mark.soak
 def test_conflict_sets_in_the_labs_notation_are_checked():
     trace = Queens(4).trace(backjump=True, inference="none")
     assert verdict(str(trace), trace).startswith("The trace is right.")
