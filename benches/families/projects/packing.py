@@ -6,6 +6,7 @@ from typing import Any
 
 from csplab import Expression, Problem, any_of, bin_packing, count_distinct, element
 
+from .. import optima
 from ..family import CpModel, Family, Solution, bools, choices, dot, in_order, ints
 from .files import floats_of, ints_of, lines_of
 
@@ -17,28 +18,10 @@ def loads(places: list[int], sizes: list[int]) -> Counter[int]:
     return totals
 
 
-class Knapsack(Family):
-    maximizes = True
-
+class Knapsack(optima.Knapsack):
     def __init__(self, name: str) -> None:
         (self.n, self.capacity), *items = ints_of(name)
-        self.worths, self.weights = zip(*items)
-
-    def plain(self, p: Problem) -> Expression:
-        taken = p.vars(range(self.n), range(2))
-        p.add(dot(self.weights, taken) <= self.capacity)
-        return dot(self.worths, taken)
-
-    def cp_sat(self, m: CpModel) -> Any:
-        taken = bools(m, self.n)
-        m.add(dot(self.weights, taken) <= self.capacity)
-        return dot(self.worths, taken)
-
-    def holds(self, s: Solution) -> bool:
-        return dot(self.weights, in_order(s, self.n)) <= self.capacity
-
-    def value(self, s: Solution) -> float:
-        return dot(self.worths, in_order(s, self.n))
+        self.worths, self.weights = map(list, zip(*items))
 
 
 class BinPacking(Family):
