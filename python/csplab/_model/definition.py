@@ -9,7 +9,7 @@ from csplab import _core
 from csplab._base import limits
 from csplab._base.errors import ModelError
 from csplab._base.options import Options
-from csplab._model.compiler import Compiled, compile_model, is_one_rule
+from csplab._model.compiler import Compiled, compile_model
 from csplab._model.constraints.declared import Declared
 from csplab._model.naming import Naming
 from csplab._model.preferences import Soft
@@ -27,7 +27,7 @@ def size_of(declared: Declared) -> int:
         return len(declared.scope)
     steps = declared.arguments[0]
     size = len(steps) - 1  # The variables are among them.
-    for kind, _, arguments, _ in steps[len(declared.scope) :] if is_one_rule(declared) else steps:
+    for kind, _, arguments, _ in steps:
         if kind == "table":
             size += len(arguments[0])
         elif kind == "lookup":  # These may be 100,000 for each of many small functions.

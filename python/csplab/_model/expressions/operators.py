@@ -6,6 +6,7 @@ import math
 import numbers
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from csplab._base import limits
@@ -154,7 +155,7 @@ def _comparing(kind: str) -> Any:
     def method(self: Expression, other: Any) -> Any:
         if self._kind in LOGIC and self._form is None:
             check_brackets(self, kind, other)
-        item = constant(other) if type(other) is int else other
+        item = _whole(other) if type(other) is int else other
         if _plain_size(self) + _plain_size(item) < limits.NUMBER:
             return Compound(kind, (self, item), _CONDITION, 1)
         return general(self, other)
@@ -371,9 +372,15 @@ def variable_at(variables: Variables, var: int) -> Variable:
     return Variable(variables.problem_id, variables.names[var], variables.domain(var))
 
 
+@lru_cache(1024)
+def _whole(value: int) -> Expression:
+    return Compound("constant", (), _INT, min(abs(value), limits.NUMBER), [[value]])
+
+
 def constant(value: Any) -> Expression:
-    value = value if type(value) is int else inputs.constant(value)
-    if (whole := value if type(value) is int else whole_number(value)) is None:
+    if type(value) is int:
+        return _whole(value)
+    if (whole := whole_number(value := inputs.constant(value))) is None:
         return Compound("constant", (), Type.VALUE, None, [[value]])
     type_ = _CONDITION if type(value) is bool else _INT
     return Compound("constant", (), type_, min(abs(whole), limits.NUMBER), [[value]])

@@ -10,11 +10,22 @@ from csplab._base.errors import ModelError
 from csplab._model import inputs
 from csplab._model.expressions import extents
 from csplab._model.expressions.nodes import Form
-from csplab._model.expressions.operators import Expression, Variable, condition, expression
+from csplab._model.expressions.operators import (
+    Compound,
+    Expression,
+    Variable,
+    condition,
+    expression,
+)
 from csplab._model.expressions.spelling import MAX_ITEMS, call_form, listed
+
+_NODES = frozenset([Compound, Variable])
 
 
 def items_of(things: Any, what: str = "items", in_order: bool = True) -> list[Expression]:
+    is_list = type(things) in (list, tuple) and len(things) <= limits.VALUES
+    if is_list and _NODES.issuperset(map(type, things)):
+        return list(things)
     if isinstance(things, Expression):
         raise TypeError(f"{what} must be a list, not {brief(things)}; put it in a list")
     read = inputs.sequence if in_order or isinstance(things, Mapping) else inputs.members
