@@ -70,8 +70,8 @@ impl Rule for Equal {
         context.fix(position, context.min(1 - position) + offset)
     }
 
-    fn penalty(&self, scope: Scope, tuple: &[Value], work: &mut Work) -> Result<u64> {
-        self.as_linear(Relation::Equal, scope).penalty(scope, tuple, work)
+    fn penalty(&self, scope: Scope, tuple: &[Value], _: &mut Work) -> Result<u64> {
+        Ok(Linear::miss(scope.number(tuple, 1).abs_diff(scope.number(tuple, 0) + self.offset)))
     }
 
     fn is_entailed(&self, context: &Context<impl Store>) -> Option<bool> {

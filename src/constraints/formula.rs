@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::supports::{self, Alone};
 use super::{Constraint, Lists, Rule, Strength};
-use crate::base::work::{Result, Work};
+use crate::base::work::{Halt, Result, Work};
 use crate::domain::{Context, Propagated, Scope, Stop, Store, Trailed, Value, Values, Var, WORD};
 
 #[derive(Clone)]
@@ -64,6 +64,66 @@ impl Formula {
             values[last] = value;
         }
         Ok(Some(Evaluation { values, penalty }))
+    }
+
+    /// Whether it allows each tuple, the last variable changing fastest. It calls no host.
+    ///
+    /// It goes a part at a time, so a part with few tuples of its own works each out just once.
+    pub fn answers(&self, work: &mut Work) -> Result<Vec<bool>> {
+        const UNKNOWN: Value = Value::MAX;
+        let size = |var: &Var| self.declared[*var].size();
+        let tuples: usize = (0..self.arity).map(|var| size(&var)).product();
+        let mut columns = vec![Vec::new(); self.declared.len()];
+        let mut run = tuples;
+        for (var, column) in columns.iter_mut().enumerate().take(self.arity).filter(|_| tuples > 0)
+        {
+            run /= size(&var);
+            (0..size(&var)).for_each(|value| column.resize(column.len() + run, value));
+            *column = column.repeat(tuples / column.len());
+        }
+        let mut are_allowed = vec![true; tuples];
+        let mut tuple = Vec::new();
+        for Part { constraint: Constraint { scope: vars, rule, .. }, defines, .. } in &self.parts {
+            work.spend(tuples * vars.len() / 2)?;
+            let scope = Scope { vars, declared: &self.declared };
+            let inputs = &vars[..vars.len() - usize::from(*defines)];
+            let own_tuples = inputs.iter().map(size).fold(1, usize::saturating_mul);
+            let mut outcomes = vec![0; tuples];
+            for var in inputs.iter().filter(|_| own_tuples < tuples) {
+                let size = size(var);
+                outcomes
+                    .iter_mut()
+                    .zip(&columns[*var])
+                    .for_each(|(key, value)| *key = *key * size + value);
+            }
+            let mut known = vec![UNKNOWN; own_tuples.min(tuples)];
+            for (row, outcome) in outcomes.iter_mut().enumerate() {
+                let known = &mut known[if own_tuples < tuples { *outcome } else { row }];
+                if *known == UNKNOWN {
+                    work.spend(4 + vars.len())?;
+                    tuple.clear();
+                    // A constant has no column.
+                    tuple.extend(
+                        inputs.iter().map(|&var| columns[var].get(row).copied().unwrap_or(0)),
+                    );
+                    *known = match defines {
+                        true => rule
+                            .result(scope, &tuple, work)?
+                            .and_then(|it| scope.values(inputs.len()).find(it))
+                            .ok_or(Halt::Fault)?,
+                        false => rule.check(scope, &tuple, work)?.into(),
+                    };
+                }
+                *outcome = *known;
+            }
+            match defines {
+                true => columns[vars[inputs.len()]] = outcomes,
+                false => {
+                    are_allowed.iter_mut().zip(outcomes).for_each(|(all, own)| *all &= own == 1)
+                }
+            }
+        }
+        Ok(are_allowed)
     }
 
     /// The expression's value, unless it has none there.

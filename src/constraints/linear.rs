@@ -93,18 +93,22 @@ impl Term {
         context.require(context.size(at) > 0)
     }
 
+    /// The value at which the term is `target`. Its coefficient is not 0.
+    #[inline]
+    pub fn value_at(self, target: i64, values: &Values) -> Option<Value> {
+        let number = (target % self.coefficient == 0).then(|| target / self.coefficient)?;
+        match self.base {
+            Some(base) => Value::try_from(number - base).ok().filter(|&v| v < values.size()),
+            None => values.find(number),
+        }
+    }
+
     /// Removes the values at which the term is `target`.
     fn avoid(self, at: usize, target: i64, context: &mut Context<impl Store>) -> Propagated {
         if self.coefficient == 0 {
             return context.require(target != 0);
         }
-        let values = context.scope.values(at);
-        let number = target / self.coefficient;
-        let value = match self.base {
-            Some(base) => Value::try_from(number - base).ok().filter(|&v| v < values.size()),
-            None => values.find(number),
-        };
-        if let Some(value) = value.filter(|_| target % self.coefficient == 0) {
+        if let Some(value) = self.value_at(target, context.scope.values(at)) {
             context.store.remove(context.var(at), value);
         }
         context.require(context.size(at) > 0)
@@ -129,11 +133,15 @@ impl Linear {
     }
 
     /// Nearer is better, but no one sum may drown the other constraints.
+    pub fn miss(by: u64) -> u64 {
+        (by as f64).sqrt().ceil() as u64
+    }
+
     pub fn distance(&self, sum: i64) -> u64 {
         match self.relation {
             _ if self.holds(sum) => 0,
             Relation::NotEqual => 1,
-            _ => (sum.abs_diff(self.constant) as f64).sqrt().ceil() as u64,
+            _ => Self::miss(sum.abs_diff(self.constant)),
         }
     }
 

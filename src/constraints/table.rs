@@ -12,7 +12,7 @@ const MAX_BITSET_WORDS: usize = 1 << 21;
 /// Rows are sorted a byte at a time, which can be interrupted, unless they are fewer than this.
 const LONG: usize = 1 << 10;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Table {
     arity: usize,
     pub is_negated: bool,
@@ -21,7 +21,7 @@ pub struct Table {
     columns: Vec<Column>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 struct Column {
     /// The values that occur, rising. Those of `values[i]` are `rows[starts[i]..starts[i + 1]]`.
     values: Vec<Value>,
@@ -71,7 +71,8 @@ impl Table {
     ) -> Result<Self> {
         let given_row = |row: u32| &given[row as usize * arity..][..arity];
         let mut rows: Vec<_> = (0..(given.len() / arity) as u32).collect();
-        for position in (0..arity).rev() {
+        let is_sorted = given.chunks_exact(arity).is_sorted();
+        for position in (0..arity).rev().filter(|_| !is_sorted) {
             rows = sorted(rows, |row| given_row(row)[position], work)?;
         }
         rows.dedup_by_key(|row| given_row(*row));
@@ -108,6 +109,17 @@ impl Table {
 
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[Value]> {
         self.cells.chunks_exact(self.arity)
+    }
+
+    pub fn rows_with(
+        &self,
+        position: usize,
+        value: Value,
+    ) -> impl ExactSizeIterator<Item = &[Value]> {
+        let column = &self.columns[position];
+        let rows =
+            column.values.binary_search(&value).map_or(&[][..], |index| column.rows_of(index));
+        rows.iter().map(|&row| self.row(row))
     }
 
     fn height(&self) -> usize {

@@ -6,7 +6,7 @@ use super::lookups::{condensed, is_nonlinear};
 use super::parts::Definitions;
 use crate::base::work::{Result, Work};
 use crate::constraints::{Answers, AnyRule, Constraint, Formula, Part};
-use crate::domain::{Value, Var, WORD};
+use crate::domain::{Var, WORD};
 use crate::model::Model;
 
 /// A formula with up to this many tuples prunes better as a table than as its parts.
@@ -49,7 +49,11 @@ impl Expansion {
                         && sizes.clone().any(|size| size > 2)
                         && (purpose == Purpose::DepthFirst || computes(formula))
                     {
-                        this.model.add(tabulated(model, constraint, tuples, work)?);
+                        let are_allowed = formula.answers(work)?;
+                        this.model.add(Constraint::new(
+                            constraint.scope.clone(),
+                            Answers { are_allowed },
+                        ));
                     } else {
                         this.add_parts(formula, &constraint.scope, work)?;
                     }
@@ -105,22 +109,4 @@ fn counts(formula: &Formula) -> bool {
 
 fn computes(formula: &Formula) -> bool {
     formula.parts.iter().any(|part| is_nonlinear(&part.constraint.rule))
-}
-
-fn tabulated(
-    model: &Model,
-    constraint: &Constraint,
-    tuples: usize,
-    work: &mut Work,
-) -> Result<Constraint> {
-    let mut tuple: Vec<Value> = vec![0; constraint.scope.len()];
-    let mut answers = Vec::with_capacity(tuples);
-    for mut index in 0..tuples {
-        for (value, &var) in tuple.iter_mut().zip(&constraint.scope).rev() {
-            *value = index % model.size(var);
-            index /= model.size(var);
-        }
-        answers.push(model.allows(constraint, &tuple, work)?);
-    }
-    Ok(Constraint::new(constraint.scope.clone(), Answers { are_allowed: answers }))
 }

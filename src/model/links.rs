@@ -2,7 +2,7 @@
 
 use super::{Model, Use};
 use crate::base::work::{Result, Work};
-use crate::constraints::Constraint;
+use crate::constraints::{AnyRule, Constraint, Relation};
 use crate::domain::{Value, Var, WORD};
 
 /// One constraint between a variable and `other`, seen from the variable.
@@ -83,7 +83,32 @@ impl Model {
             self.clash(link, offsets, constraint.scope[link.mine], value).map(clear);
             return work.spend(1);
         }
-        for theirs in 0..self.size(link.other) {
+        let size = self.size(link.other);
+        match &constraint.rule {
+            AnyRule::Answers(answers) => {
+                let own_size = self.size(constraint.scope[link.mine]);
+                let (first, step) =
+                    if link.mine == 0 { (value * size, 1) } else { (value, own_size) };
+                let answers = answers.are_allowed[first..].iter().step_by(step).take(size);
+                answers
+                    .enumerate()
+                    .filter(|(_, is_allowed)| !**is_allowed)
+                    .for_each(|(it, _)| clear(it));
+                return work.spend(1 + size / 2);
+            }
+            AnyRule::Linear(sum)
+                if sum.relation == Relation::NotEqual
+                    && sum.terms[link.theirs].coefficient != 0 =>
+            {
+                let own = sum.terms[link.mine].at(&self.values[constraint.scope[link.mine]], value);
+                sum.terms[link.theirs]
+                    .value_at(sum.constant - own, &self.values[link.other])
+                    .map(clear);
+                return work.spend(4);
+            }
+            _ => {}
+        }
+        for theirs in 0..size {
             if !self.compatible(link, value, theirs, work)? {
                 clear(theirs);
             }

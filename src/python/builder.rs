@@ -5,13 +5,15 @@ use std::sync::Arc;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyInt, PyList};
 
+use rustc_hash::FxHashMap;
+
 use super::bridge::{Call, Progress};
 use super::host::Runner;
 use super::model::Model;
 use super::optimize::Objective;
 use crate::base::memory::{check_before, check_headroom};
 use crate::base::work::Halt;
-use crate::constraints::{AnyRule, Constraint, Lists};
+use crate::constraints::{AnyRule, Constraint, Lists, Table};
 use crate::domain::{Values, Var};
 use crate::lower::flatten::{self, Node};
 use crate::model;
@@ -47,6 +49,8 @@ pub fn packed_ints<'py>(values: &Bound<'py, PyAny>) -> Option<Bound<'py, PyBytes
 pub struct Builder {
     model: model::Model,
     domains: Vec<Arc<Values>>,
+    /// The last table of each height. Constraints that have the same rows share them.
+    tables: FxHashMap<usize, Arc<Table>>,
 }
 
 impl Builder {
@@ -55,7 +59,11 @@ impl Builder {
         self.domains.len() - 1
     }
 
-    fn add(&mut self, py: Python, constraint: Constraint) -> PyResult<()> {
+    fn add(&mut self, py: Python, mut constraint: Constraint) -> PyResult<()> {
+        if let AnyRule::Table(table) = &mut constraint.rule {
+            let last = self.tables.entry(table.rows().len()).or_insert_with(|| table.clone());
+            if last == table { *table = last.clone() } else { *last = table.clone() }
+        }
         self.model.add(constraint);
         let constraints = self.model.constraints();
         if constraints.len().is_multiple_of(CHECK_MEMORY_EVERY) {
