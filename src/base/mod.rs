@@ -1,5 +1,6 @@
 //! What knows nothing of constraints: the work meter, memory, randomness, vectors, threads and matchings.
 
+pub mod audit;
 pub mod cpu;
 pub mod matching;
 pub mod memory;

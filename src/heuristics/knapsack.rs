@@ -3,6 +3,7 @@
 
 use super::structure::Basis;
 use super::{Proposal, Proposer, Structure};
+use crate::base::audit::fired;
 use crate::base::work::{Halt, Result, Work};
 use crate::constraints::Relation;
 use crate::domain::{Store, Value, Var};
@@ -189,7 +190,10 @@ impl Proposer for Knapsack {
         }
         Ok(match std::mem::replace(&mut self.is_proposed, true) {
             false => Proposal::Values(self.values()),
-            true if is_done(self) => Proposal::Optimal,
+            true if is_done(self) => {
+                fired("optimum of a knapsack");
+                Proposal::Optimal
+            }
             true => Proposal::Paused,
         })
     }

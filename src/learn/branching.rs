@@ -62,6 +62,21 @@ impl Branching {
         this
     }
 
+    /// Takes in the engine's new variables, which wait for the others.
+    pub fn add_followers(&mut self, trail: &Trail) {
+        for var in self.variables.len()..trail.variables() {
+            let activity = -1.0 - var as f64;
+            self.variables.push(Variable {
+                activity,
+                follows: true,
+                saved: i64::MIN / 2,
+                place: ABSENT,
+                ..self.variables[0]
+            });
+            self.insert(var);
+        }
+    }
+
     /// Puts a literal ahead of the first order. It is called before any search.
     pub fn prefer(&mut self, lit: Lit) {
         let own = &mut self.variables[lit.view.var()];

@@ -1,11 +1,16 @@
 //! Lazy clause generation: a search that learns a clause from every dead end.
 
 mod analysis;
+mod assuming;
 mod branching;
+mod cores;
 mod encode;
 mod engine;
+mod in_order;
+mod incumbent;
 mod neighborhoods;
 mod phases;
+mod probing;
 mod propagators;
 mod relax;
 mod search;

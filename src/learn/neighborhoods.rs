@@ -5,6 +5,7 @@
 use super::encode::Schedule;
 use super::engine::{Lit, Trail};
 use super::phases::Phases;
+use super::relax::Relaxation;
 use crate::base::random::Random;
 use crate::base::work::{Result, Work};
 use crate::domain::{Value, Var};
@@ -24,16 +25,19 @@ enum Kind {
     ByValue,
     /// Those that were declared together, as a few rows are.
     InARow,
+    /// Those on which the relaxation disagrees most.
+    Disputed,
     /// Tasks, of which the others keep their machines and their order, but not their times.
     TasksInAWindow,
     TasksAtRandom,
 }
 
-const KINDS: [Kind; 6] = [
+const KINDS: [Kind; 7] = [
     Kind::AtRandom,
     Kind::AlongConstraints,
     Kind::ByValue,
     Kind::InARow,
+    Kind::Disputed,
     Kind::TasksInAWindow,
     Kind::TasksAtRandom,
 ];
@@ -44,11 +48,14 @@ pub struct Best<'a> {
     /// The literals that keep each declared variable as it is.
     pub fixing: &'a [[Lit; 2]],
     pub phases: &'a Phases,
+    /// If the search is to follow it.
+    pub relaxation: Option<&'a Relaxation>,
 }
 
 pub struct Neighborhoods {
-    /// For each kind, the share to leave open.
-    shares: [f64; KINDS.len()],
+    /// For each kind, the share to leave open: without the relaxation, and with it.
+    shares: [[f64; KINDS.len()]; 2],
+    is_relaxed: bool,
     kind: usize,
     /// The declared variables that do not follow from others. To keep any other would keep those.
     pub free: Vec<Var>,
@@ -66,7 +73,8 @@ pub struct Neighborhoods {
 impl Neighborhoods {
     pub fn new(schedule: Schedule, seed: u64) -> Self {
         Self {
-            shares: [0.2; KINDS.len()],
+            shares: [[0.2; KINDS.len()]; 2],
+            is_relaxed: false,
             kind: 0,
             free: Vec::new(),
             schedule,
@@ -81,7 +89,10 @@ impl Neighborhoods {
     /// Picks the next.
     pub fn begin(&mut self, model: &Model, best: Best, work: &mut Work) -> Result<()> {
         let by_tasks = !self.schedule.tasks.is_empty() && self.random.below(8) > 0;
-        self.kind = if by_tasks { 4 + self.random.below(3) / 2 } else { self.random.below(4) };
+        self.is_relaxed = best.relaxation.is_some();
+        let kinds = if self.is_relaxed { 6 } else { 4 };
+        self.kind =
+            if by_tasks { 5 + self.random.below(3) / 2 } else { self.random.below(kinds).min(4) };
         self.kept =
             if by_tasks { self.keep_tasks(best.phases) } else { self.keep_variables(model, &best) };
         self.passed = 0;
@@ -91,7 +102,8 @@ impl Neighborhoods {
     }
 
     fn to_open(&self, count: usize) -> usize {
-        ((count as f64 * self.shares[self.kind]) as usize + 1).min(count)
+        ((count as f64 * self.shares[usize::from(self.is_relaxed)][self.kind]) as usize + 1)
+            .min(count)
     }
 
     fn keep_variables(&mut self, model: &Model, best: &Best) -> Vec<Lit> {
@@ -109,6 +121,11 @@ impl Neighborhoods {
                     Random::new((salt ^ best.values[var]) as u64).below(1 << 30)
                 });
             }
+            Kind::Disputed => vars.sort_by_cached_key(|&var| {
+                let shortfall = |&lit| best.relaxation.map_or(0.0, |it| it.root_shortfall(lit));
+                let dispute = best.fixing[var].iter().map(shortfall).sum::<f64>().min(1.0);
+                -(((dispute + 0.02) * self.random.below(1 << 20) as f64) as i64)
+            }),
             Kind::AlongConstraints if count > 0 => {
                 self.spread(model, vars[0], count, &mut is_open);
                 vars.sort_by_key(|&var| !is_open[var]);
@@ -187,11 +204,18 @@ impl Neighborhoods {
 
     /// A neighborhood that was searched through was too small, and any other too large.
     pub fn end(&mut self) {
-        let share = &mut self.shares[self.kind];
-        *share =
-            (*share * if self.backjumps >= MAX_BACKJUMPS { 1.05 } else { 0.95 }).clamp(0.001, 0.95);
+        let share = &mut self.shares[usize::from(self.is_relaxed)][self.kind];
+        // The relaxation has time for fewer runs.
+        let step = if self.is_relaxed { 0.15 } else { 0.05 };
+        *share = (*share * if self.backjumps >= MAX_BACKJUMPS { 1.0 + step } else { 1.0 - step })
+            .clamp(0.001, 0.95);
         self.kept.clear();
         self.backjumps = 0;
+    }
+
+    /// Whether all that is kept has been decided.
+    pub fn is_inside(&self, trail: &Trail) -> bool {
+        self.marks.get(trail.level()).or(self.marks.last()).is_some_and(|&it| it == self.kept.len())
     }
 
     pub fn is_exhausted(&self) -> bool {

@@ -63,9 +63,10 @@ impl Phases {
     pub fn preferred_value(&self, view: View, is_lns: bool) -> Option<i64> {
         match self.best.get(view.var()) {
             Some(&best) => {
-                self.cheap[view.var()].filter(|_| is_lns && self.overrides_saved).or(Some(best))
+                let cheap = self.cheap.get(view.var()).filter(|_| is_lns && self.overrides_saved);
+                cheap.copied().flatten().or(Some(best))
             }
-            None => self.target[view.var()].filter(|_| self.overrides_saved),
+            None => self.target.get(view.var())?.filter(|_| self.overrides_saved),
         }
     }
 }

@@ -1,17 +1,22 @@
 //! The learner's loop. Its modes take turns, and share all that they learn.
 
 use super::analysis::Analysis;
+use super::assuming::blamed;
 use super::branching::Branching;
+use super::cores::Cores;
 use super::encode::{Encoding, ROOM, Variable, encode};
-use super::engine::{Engine, Lit, MAX_LEARNED, Number, Reason, View};
+use super::engine::{Engine, Lit, MAX_LEARNED, Number, View};
+use super::in_order::InOrder;
 use super::neighborhoods::{Best, Neighborhoods};
 use super::phases::Phases;
+use super::probing::Probing;
 use super::relax::{Relaxation, Rows};
 use super::turns::{Mode, Turns};
+use crate::base::audit::HASTE;
 use crate::base::random::Random;
 use crate::base::work::{Halt, Result, Work};
 use crate::domain::{Propagated, Stop, Value, Var};
-use crate::model::{Derivation, Model};
+use crate::model::Model;
 
 /// Runs between restarts have this many conflicts, times Luby's sequence.
 const RUN: u64 = 100;
@@ -19,7 +24,7 @@ const NEAR_RUN: u64 = 50;
 /// A solution that took fewer conflicts than this came easily.
 const EASY: u64 = 16;
 /// The conflicts between reductions of the learned clauses, which grow slowly.
-const REDUCTION: u64 = 1000;
+const REDUCTION: u64 = 1500 >> (HASTE / 2);
 
 pub enum Outcome {
     /// A value for each declared variable.
@@ -29,22 +34,27 @@ pub enum Outcome {
 }
 
 pub struct Learner {
-    model: Model,
-    engine: Engine,
-    variables: Vec<Variable>,
-    objective: Option<Number>,
+    pub(super) model: Model,
+    pub(super) engine: Engine,
+    pub(super) variables: Vec<Variable>,
+    pub(super) objective: Option<Number>,
     /// The rows, until the relaxation is first needed.
     rows: Option<Rows>,
     relaxation: Option<Relaxation>,
+    cores: Option<Cores>,
+    /// The mode's own bound when its turn began.
+    turn_bound: i128,
+    probing: Probing,
+    in_order: InOrder,
     analysis: Analysis,
     branching: Branching,
-    phases: Phases,
-    neighborhoods: Neighborhoods,
+    pub(super) phases: Phases,
+    pub(super) neighborhoods: Neighborhoods,
     turns: Turns,
-    has_tasks: bool,
-    best: Vec<Value>,
+    pub(super) has_tasks: bool,
+    pub(super) best: Vec<Value>,
     /// The value to beat.
-    target: Option<i64>,
+    pub(super) target: Option<i64>,
     conflicts: u64,
     runs: u64,
     reductions: u64,
@@ -86,6 +96,10 @@ impl Learner {
         if seed > 0 {
             Random::new(seed).shuffle(&mut order);
         }
+        let cores = objective.and_then(|it| {
+            let (terms, constant) = rows.terms_of(it.view, trail)?;
+            Cores::new(it.view, terms, constant, trail)
+        });
         followers.splice(0..0, objective.map(|it| it.view));
         work.spend(32 * trail.variables())?;
         Ok(Some(Self {
@@ -100,6 +114,10 @@ impl Learner {
             objective,
             rows: Some(rows),
             relaxation: None,
+            cores,
+            turn_bound: 0,
+            probing: Probing::default(),
+            in_order: InOrder::default(),
             analysis: Analysis::default(),
             neighborhoods: Neighborhoods::new(schedule, seed),
             best: Vec::new(),
@@ -126,75 +144,6 @@ impl Learner {
         self.objective.map(|it| self.engine.trail.floor(it.view) + it.offset)
     }
 
-    /// From now on, only solutions that are better than this one count.
-    pub fn beat(&mut self, solution: &[Value], value: i64, work: &mut Work) -> Result<()> {
-        let is_first = self.target.replace(value).is_none();
-        if self.best != solution {
-            self.best = solution.to_vec();
-            self.visit_best(work)?;
-        }
-        if is_first {
-            self.neighborhoods.free = self.free_variables(work)?;
-        }
-        self.backtrack(0);
-        self.objective.into_iter().for_each(|it| self.engine.require(it.at_most(value - 1)));
-        if is_first && self.has_tasks {
-            self.shave_objective(work)?;
-        }
-        self.begin_run(work)
-    }
-
-    /// The declared variables that no equation gives. Those of one size are left out too if, in the
-    /// best solution, the narrower ones settle them all, as the items' bins settle the loads.
-    fn free_variables(&mut self, work: &mut Work) -> Result<Vec<Var>> {
-        let sources = Derivation::of(&self.model, work)?.sources;
-        let sized = (0..self.model.declared_variables()).map(|var| (self.model.size(var), var));
-        let mut sized: Vec<_> =
-            sized.filter(|&(size, var)| size > 1 && sources[var].is_none()).collect();
-        sized.sort_unstable();
-        let fixing = self.fixing_best();
-        let mut free = Vec::new();
-        self.backtrack(0);
-        self.engine.is_refuted |= !Stop::survived(self.engine.propagate(work))?;
-        self.engine.trail.open_level();
-        let mut is_sound = true;
-        for alike in sized.chunk_by(|(size, _), (other, _)| size == other) {
-            let vars = alike.iter().map(|&(_, var)| var);
-            let mut lits = vars.clone().flat_map(|var| fixing[var]);
-            if !is_sound || !lits.clone().all(|lit| self.engine.trail.holds(lit)) {
-                free.extend(vars);
-                is_sound = is_sound
-                    && lits.all(|lit| self.engine.trail.set(lit, Reason::Decision).is_ok())
-                    && Stop::survived(self.engine.propagate(work))?;
-            }
-        }
-        free.sort_unstable();
-        Ok(free)
-    }
-
-    /// Raises the bound as far as propagation alone refutes, which is how a machine's load or a
-    /// resource's energy comes to bound the end of a schedule.
-    fn shave_objective(&mut self, work: &mut Work) -> Result<()> {
-        let Some(objective) = self.objective else { return Ok(()) };
-        let mut high = self.engine.trail.max(objective);
-        loop {
-            self.engine.is_refuted |= !Stop::survived(self.engine.propagate(work))?;
-            let low = self.engine.trail.min(objective);
-            if self.engine.is_refuted || low >= high {
-                return Ok(());
-            }
-            let middle = low + (high - low) / 2;
-            self.engine.trail.open_level();
-            let is_set = self.engine.trail.set(objective.at_most(middle), Reason::Decision).is_ok();
-            let may_hold = is_set && Stop::survived(self.engine.propagate(work))?;
-            self.backtrack(0);
-            match may_hold {
-                true => high = middle,
-                false => self.engine.require(objective.at_least(middle + 1)),
-            }
-        }
-    }
-
     /// From now on, no solution has these values for these variables.
     pub fn forbid(&mut self, vars: &[Var], values: &[Value], work: &mut Work) -> Result<()> {
         self.backtrack(0);
@@ -207,28 +156,7 @@ impl Learner {
         self.engine.make_room()
     }
 
-    /// The literals that give each declared variable its value in the best solution.
-    fn fixing_best(&self) -> Vec<[Lit; 2]> {
-        let values = self.best.iter().enumerate();
-        values
-            .map(|(var, &value)| self.variables[var].fixing(self.model.number(var, value)))
-            .collect()
-    }
-
-    /// Goes to another search's solution, to see what the engine's own variables are there.
-    fn visit_best(&mut self, work: &mut Work) -> Result<()> {
-        self.backtrack(0);
-        self.engine.is_refuted |= !Stop::survived(self.engine.propagate(work))?;
-        self.engine.trail.open_level();
-        let mut lits = self.fixing_best().into_iter().flatten();
-        if lits.all(|lit| self.engine.trail.set(lit, Reason::Decision).is_ok()) {
-            Stop::survived(self.engine.propagate(work))?;
-        }
-        self.phases.keep_as_best(&self.engine.trail);
-        Ok(())
-    }
-
-    fn backtrack(&mut self, level: usize) {
+    pub(super) fn backtrack(&mut self, level: usize) {
         self.branching.backtrack(level, &self.engine.trail);
         self.engine.backtrack(level);
     }
@@ -254,10 +182,16 @@ impl Learner {
         self.engine.make_room()?;
         let is_over = self.conflicts >= self.next_restart || self.neighborhoods.is_exhausted();
         if !Stop::survived(self.propagate(work))? {
-            self.learn(work)?;
+            if !self.learn_core(work)? {
+                self.learn(work)?;
+            }
         } else if is_over || self.turn_left() <= 0 {
             self.restart(work)?;
-        } else if self.relaxed().is_none_or(|it| !it.is_busy) {
+        } else if let (Mode::Cores, Some(cores), 0) =
+            (self.turns.mode, &mut self.cores, self.engine.trail.level())
+        {
+            cores.assume(&mut self.engine, work)?;
+        } else if self.relaxation.as_ref().is_none_or(|it| !(it.is_busy && self.is_relaxed())) {
             let Some(lit) = self.decide(work)? else { return Ok(true) };
             self.engine.trail.open_level();
             self.engine.require(lit);
@@ -269,23 +203,39 @@ impl Learner {
         self.turns.left(self.objective.is_some() && self.engine.trail.level() > 0)
     }
 
-    fn relaxed(&self) -> Option<&Relaxation> {
-        self.relaxation.as_ref().filter(|_| self.turns.mode == Mode::Relaxed)
+    /// Whether the relaxation is solved at this node.
+    fn is_relaxed(&self) -> bool {
+        match self.turns.mode {
+            Mode::RelaxedNeighborhood => self.neighborhoods.is_inside(&self.engine.trail),
+            mode => mode == Mode::Relaxed,
+        }
     }
 
     fn propagate(&mut self, work: &mut Work) -> Propagated {
         self.engine.propagate(work)?;
-        let bound = self.bound();
         let left = self.turn_left();
-        let (Mode::Relaxed, Some(relaxation), 1..) = (self.turns.mode, &mut self.relaxation, left)
-        else {
+        let (true, Some(relaxation), 1..) = (self.is_relaxed(), &mut self.relaxation, left) else {
             return Ok(());
         };
         let outcome = relaxation.propagate(&mut self.engine, work.spent() + left as u64, work);
         let outcome = outcome.and_then(|()| self.engine.propagate(work));
         self.turns.tally.by_relaxation += u64::from(outcome.is_err());
-        self.turns.tally.has_raised_bound |= self.bound() > bound;
         outcome
+    }
+
+    /// False unless the conflict follows from the assumptions alone.
+    fn learn_core(&mut self, work: &mut Work) -> Result<bool> {
+        let (Mode::Cores, Some(cores), 1..) =
+            (self.turns.mode, &mut self.cores, self.engine.trail.level())
+        else {
+            return Ok(false);
+        };
+        let Some(core) = blamed(&self.engine, 1, work)? else { return Ok(false) };
+        self.branching.backtrack(0, &self.engine.trail);
+        self.engine.backtrack(0);
+        cores.take_in(core, &mut self.engine, work)?;
+        self.branching.add_followers(&self.engine.trail);
+        Ok(true)
     }
 
     fn learn(&mut self, work: &mut Work) -> Result<()> {
@@ -312,13 +262,13 @@ impl Learner {
         work.spend(64 + 4 * self.engine.trail.events.len())?;
         self.backtrack(0);
         if self.conflicts >= self.next_reduction {
-            self.reductions += 1;
-            self.next_reduction = self.conflicts + REDUCTION + REDUCTION / 10 * self.reductions;
-            work.spend(4 * self.engine.clauses.reduce(&self.engine.trail)?)?;
+            self.reduce(work)?;
         }
-        if self.turns.mode == Mode::Neighborhood {
+        if self.turns.mode.is_near_best() {
             self.neighborhoods.end();
             self.phases.alternate();
+        } else if let (Mode::Cores, Some(cores)) = (self.turns.mode, &mut self.cores) {
+            cores.end_run(&self.engine.trail);
         }
         if self.turn_left() <= 0 {
             self.next_turn(work)?;
@@ -329,10 +279,21 @@ impl Learner {
         self.begin_run(work)
     }
 
-    fn begin_run(&mut self, work: &mut Work) -> Result<()> {
-        if self.turns.mode == Mode::Neighborhood {
-            let best =
-                Best { values: &self.best, fixing: &self.fixing_best(), phases: &self.phases };
+    fn reduce(&mut self, work: &mut Work) -> Result<()> {
+        self.reductions += 1;
+        self.next_reduction = self.conflicts + REDUCTION + REDUCTION / 10 * self.reductions;
+        self.probing.run(&mut self.engine, self.turns.spent, work)?;
+        match self.engine.is_refuted {
+            true => Ok(()),
+            false => work.spend(4 * self.engine.clauses.reduce(&self.engine.trail)?),
+        }
+    }
+
+    pub(super) fn begin_run(&mut self, work: &mut Work) -> Result<()> {
+        if self.turns.mode.is_near_best() {
+            let relaxation = self.relaxation.as_ref().filter(|_| self.turns.mode.is_relaxed());
+            let fixing = &self.fixing_best();
+            let best = Best { values: &self.best, fixing, phases: &self.phases, relaxation };
             self.next_restart = self.conflicts + NEAR_RUN;
             return self.neighborhoods.begin(&self.model, best, work);
         }
@@ -341,11 +302,35 @@ impl Learner {
         Ok(())
     }
 
+    /// Of the objective's view.
+    fn own_bound(&self) -> i128 {
+        match (self.turns.mode, &self.cores) {
+            (Mode::Cores, Some(cores)) => cores.bound(&self.engine.trail),
+            _ => self.objective.map_or(0, |it| self.engine.trail.floor(it.view).into()),
+        }
+    }
+
     fn next_turn(&mut self, work: &mut Work) -> Result<()> {
+        let gain = self.own_bound() - self.turn_bound;
+        let most = self.objective.map_or(0, |it| self.engine.trail.high(it.view));
+        self.turns.tally.closed = gain as f64 / (i128::from(most) - self.turn_bound).max(1) as f64;
+        if let (Mode::Cores, Some(cores), 1..) = (self.turns.mode, &mut self.cores, gain) {
+            cores.post(&mut self.engine, work)?;
+        }
+        let has_best = self.phases.has_best();
         self.turns.advance(|mode| match mode {
+            Mode::Plain => true,
             Mode::Relaxed => self.rows.is_some() || self.relaxation.is_some(),
-            _ => self.phases.has_best(),
+            Mode::Neighborhood => has_best,
+            Mode::RelaxedNeighborhood => {
+                has_best
+                    && !self.has_tasks
+                    && self.relaxation.as_ref().is_some_and(Relaxation::has_solved_root)
+            }
+            Mode::Cores => has_best && self.cores.as_ref().is_some_and(Cores::has_room),
+            Mode::InOrder => !has_best,
         });
+        self.turn_bound = self.own_bound();
         if self.turns.mode == Mode::Plain {
             self.phases.alternate();
         } else if let Some(rows) = self.rows.take_if(|_| self.turns.mode == Mode::Relaxed) {
@@ -357,9 +342,10 @@ impl Learner {
 
     fn decide(&mut self, work: &mut Work) -> Result<Option<Lit>> {
         let trail = &self.engine.trail;
-        let is_lns = self.turns.mode == Mode::Neighborhood;
+        let mode = self.turns.mode;
         let mut cost = 16;
-        let relaxed = self.relaxation.as_ref().filter(|_| self.turns.mode == Mode::Relaxed);
+        let relaxed = self.relaxation.as_ref().filter(|_| self.is_relaxed());
+        let declared = &self.variables[..self.model.declared_variables()];
         let probed_objective = self
             .objective
             .filter(|it| self.gain > 1 && trail.level() == 0 && !trail.is_fixed(it.view));
@@ -367,13 +353,17 @@ impl Learner {
             .map(|it| {
                 it.at_most(trail.max(it) - self.gain.min((trail.max(it) - trail.min(it) + 1) / 2))
             })
-            .or_else(|| is_lns.then(|| self.neighborhoods.decide(trail))?)
+            .or_else(|| {
+                (mode == Mode::InOrder).then(|| self.in_order.decide(declared, trail, &mut cost))?
+            })
+            .or_else(|| mode.is_near_best().then(|| self.neighborhoods.decide(trail))?)
             .or_else(|| relaxed?.branch(trail, |view: View| self.branching.activity(view)))
             .or_else(|| {
                 let view = self.branching.choose(trail, &mut cost)?;
                 let preferred =
                     relaxed.and_then(|it| it.value(view)).map(|value| value.round() as i64);
-                let preferred = preferred.or(self.phases.preferred_value(view, is_lns));
+                let preferred =
+                    preferred.or(self.phases.preferred_value(view, mode.is_near_best()));
                 Some(self.branching.toward(view, preferred, trail))
             });
         work.spend(cost).map(|()| lit)
@@ -386,7 +376,10 @@ impl Learner {
         let gap = self.objective.map_or(0, |it| trail.low(it.view) - trail.floor(it.view));
         self.gain = if is_easy { self.gain.saturating_mul(2).max(gap / 8) } else { 1 };
         self.turns.tally.solutions += 1;
-        if self.rows.is_some() {
+        if let (Mode::Cores, Some(cores)) = (self.turns.mode, &mut self.cores) {
+            cores.widen(trail);
+        }
+        if self.rows.is_some() || self.turns.mode == Mode::InOrder {
             // The relaxation comes next, since its bound may settle the matter.
             self.turns.cut_short();
         }

@@ -3,14 +3,19 @@
 use std::sync::Arc;
 
 use super::analysis::Analysis;
+use super::assuming::{refuted_among, settle};
 use super::encode::{Encoding, ROOM, encode};
 use super::engine::{Engine, Lit, Reason, View};
+use super::probing::probe;
 use super::relax::Relaxation;
 use super::{Learner, Outcome};
+use crate::base::audit::counts;
 use crate::base::random::Random;
 use crate::base::work::Work;
 use crate::constraints::harness::{Arbitrary, every_tuple};
-use crate::constraints::{AnyRule, Constraint, Linear, LinearArguments, Reified, Relation};
+use crate::constraints::{
+    AnyRule, Arguments, Constraint, Linear, LinearArguments, Reified, Relation,
+};
 use crate::domain::{Stop, Value, Values, Var};
 use crate::enumerate;
 use crate::model::Model;
@@ -153,6 +158,30 @@ impl Audit {
         }
     }
 
+    /// What probing finds must hold, and literals that are blamed must never hold together.
+    fn assume(&self, engine: &mut Engine, random: &mut Random, work: &mut Work) {
+        engine.backtrack(0);
+        if !settle(engine, work).unwrap() {
+            return assert!(self.witnesses.is_empty(), "{}: refuted", self.case);
+        }
+        let mut lits = Vec::new();
+        for _ in 0..6 {
+            let view = View::of(random.below(engine.trail.variables()));
+            for lit in probe(engine, view, work).unwrap() {
+                self.never_all([!lit].into_iter(), &"probing");
+            }
+            let lit =
+                view.at_least(between(engine.trail.low(view), engine.trail.high(view), random));
+            lits.push(if random.below(2) == 0 { lit } else { !lit });
+        }
+        if let Some(core) = refuted_among(engine, &lits, work).unwrap() {
+            let is_implied =
+                |it: &Lit| lits.iter().any(|lit| lit.view == it.view && lit.bound >= it.bound);
+            assert!(core.iter().all(is_implied), "{}: {core:?} was not assumed", self.case);
+            self.never_all(core.into_iter(), &"the core");
+        }
+    }
+
     /// Decides at random until a conflict or a solution. False if it found the root refuted.
     fn dive(
         &self,
@@ -232,7 +261,9 @@ fn audit(mut model: Model, case: &str, random: &mut Random, work: &mut Work) {
         let mut relaxation =
             Relaxation::new(rows, objective.map(|it| it.view), &engine, work).unwrap();
         let audit = Audit { witnesses, case };
-        let _ = (0..12).all(|_| audit.dive(&mut engine, &mut relaxation, random, work));
+        if (0..12).all(|_| audit.dive(&mut engine, &mut relaxation, random, work)) {
+            audit.assume(&mut engine, random, work);
+        }
         for view in (0..engine.trail.variables()).flat_map(|var| [View::of(var), -View::of(var)]) {
             audit.never_all(
                 [view.at_most(engine.trail.floor(view) - 1)].into_iter(),
@@ -303,30 +334,120 @@ fn the_learner_alone_finds_the_optimum_though_it_is_paused_all_the_time() {
         let random = &mut Random::new(seed);
         let kinds: Vec<_> =
             (0..1 + random.below(4)).map(|_| random.below(AnyRule::KINDS.len())).collect();
-        let declared = random_model(seed, &kinds);
-        let solutions = brute_force(&declared, work);
-        let mut model = declared.clone();
-        let (total, weights) = add_objective(&mut model, random, work);
-        let worth = |values: &Vec<Value>| {
-            (0..total).map(|var| weights[var] * declared.number(var, values[var])).sum::<i64>()
-        };
-        let mut learner = Learner::new(model, &[], Some(total), seed, work).unwrap();
-        let mut best = None;
-        while let Some(own) = &mut learner {
-            match own.run(work.spent() + 1, work).unwrap() {
-                Outcome::Found(values) => {
-                    assert!(
-                        solutions.contains(&values)
-                            && best.is_none_or(|best| worth(&values) < best),
-                        "seed {seed}"
-                    );
-                    own.beat(&values, *best.insert(worth(&values)), work).unwrap();
-                }
-                Outcome::Refuted => learner = None,
-                Outcome::Paused => {}
+        check_optimum(&random_model(seed, &kinds), seed, random, work);
+    }
+}
+
+fn check_optimum(declared: &Model, seed: u64, random: &mut Random, work: &mut Work) {
+    let solutions = brute_force(declared, work);
+    let mut model = declared.clone();
+    let (total, weights) = add_objective(&mut model, random, work);
+    let worth = |values: &Vec<Value>| {
+        (0..total).map(|var| weights[var] * declared.number(var, values[var])).sum::<i64>()
+    };
+    let least = solutions.iter().map(worth).min();
+    let mut learner = Learner::new(model, &[], Some(total), seed, work).unwrap();
+    let mut best = None;
+    while let Some(own) = &mut learner {
+        match own.run(work.spent() + 1, work).unwrap() {
+            Outcome::Found(values) => {
+                let is_better = best.is_none_or(|best| worth(&values) < best);
+                assert!(solutions.contains(&values) && is_better, "seed {seed}");
+                own.beat(&values, *best.insert(worth(&values)), work).unwrap();
             }
+            Outcome::Refuted => learner = None,
+            Outcome::Paused => assert!(best == least || own.bound() <= least, "seed {seed}"),
         }
-        assert_eq!(best, solutions.iter().map(worth).min(), "seed {seed}");
+    }
+    assert_eq!(best, least, "seed {seed}");
+}
+
+/// Knapsacks and covers, on which the learner gets as far as its cuts and its cores.
+fn program(random: &mut Random, work: &mut Work) -> Model {
+    let mut model = Model::default();
+    for spread in [1; 9].into_iter().chain([2, 3]) {
+        let low = between(-1, 1, random);
+        model.add_variable(Arc::new(Values::interval(low, low + spread)));
+    }
+    let point: Vec<_> =
+        (0..11).map(|var| model.number(var, random.below(model.size(var)))).collect();
+    for _ in 0..between(4, 9, random) {
+        let mut vars: Vec<_> = (0..model.variables()).collect();
+        random.shuffle(&mut vars);
+        vars.truncate(3 + random.below(8));
+        let (least, most) = [(1, 20), (-20, -1), (-20, -1), (-9, 9), (-1, -1)][random.below(5)];
+        let weights: Vec<_> = vars.iter().map(|_| between(least, most, random)).collect();
+        let there = vars.iter().zip(&weights).map(|(&var, weight)| weight * point[var]).sum();
+        let relation = if random.below(8) == 0 { Relation::Equal } else { Relation::AtMost };
+        model.post::<Linear>(vars, LinearArguments::new(weights, relation, there), work).unwrap();
+    }
+    model
+}
+
+#[test]
+fn cuts_cores_and_probing_lose_no_optimum() {
+    let mut host = Arbitrary;
+    let work = &mut Work::new(&mut host);
+    for seed in seeds(400) {
+        let random = &mut Random::new(seed);
+        check_optimum(&program(random, work), seed, random, work);
+    }
+    for what in ["rounding cut", "total of a core", "one literal for a level"] {
+        assert!(counts().get(what) >= Some(&50), "{what}: {:?}", counts());
+    }
+}
+
+/// A cell of a grid by its row and column, a product, or a table that has a key.
+fn rewritten(random: &mut Random, work: &mut Work) -> Model {
+    let mut model = Model::default();
+    let (height, width) = (between(2, 4, random), between(2, 4, random));
+    let mut post = |model: &mut Model, kind, vars: Vec<Var>, arguments| {
+        let rule = AnyRule::of_kind(kind, arguments, model.scope_of(&vars), work).unwrap().unwrap();
+        model.add(Constraint::new(vars, rule));
+    };
+    let kind = random.below(3);
+    let ranges = match kind {
+        0 => [(1, height), (0, width - 1), (between(0, 3, random), 20), (0, 5)],
+        1 => [(random.below(3) as i64, 13), (0, 11), (between(0, 30, random), 45), (0, 0)],
+        _ => [(0, 11), (0, height), (-2, width), (0, 9)],
+    };
+    ranges
+        .iter()
+        .for_each(|&(low, high)| _ = model.add_variable(Arc::new(Values::interval(low, high))));
+    if kind == 0 {
+        let sign = [1, -1][random.below(2)];
+        let weights = vec![sign * between(width - 1, width, random), sign, -sign];
+        let equation = LinearArguments::new(weights, Relation::Equal, between(-2, 2, random));
+        post(&mut model, "linear", vec![0, 1, 2], equation.into_lists());
+        let items = (0..19).map(|_| between(0, 6, random)).collect();
+        post(&mut model, "element", vec![2, 3], vec![(0..19).collect(), items]);
+    } else if kind == 1 {
+        post(&mut model, "product", vec![0, 1, 2], Vec::new());
+    } else {
+        let rows = 0..[10, 60][random.below(2)];
+        let row = |key: i64| {
+            [
+                key % 12,
+                between(0, height, random),
+                between(-2, width, random),
+                between(0, 9, random),
+            ]
+        };
+        post(&mut model, "table", vec![0, 1, 2, 3], vec![rows.flat_map(row).collect(), vec![0]]);
+    }
+    model
+}
+
+#[test]
+fn indices_products_and_large_tables_are_encoded_exactly() {
+    let mut host = Arbitrary;
+    let work = &mut Work::new(&mut host);
+    for seed in seeds(150) {
+        let random = &mut Random::new(seed);
+        audit(rewritten(random, work), &format!("seed {seed}"), random, work);
+    }
+    for what in ["equation by values", "product by bounds", "key of a table", "large table"] {
+        assert!(counts().get(what) >= Some(&10), "{what}: {:?}", counts());
     }
 }
 

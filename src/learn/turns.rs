@@ -1,5 +1,6 @@
 //! The learner's modes take turns, with a larger share for those that pay.
 
+use crate::base::audit::HASTE;
 use crate::schedule::Scheduler;
 use crate::schedule::tuning::learner::*;
 
@@ -10,9 +11,32 @@ pub enum Mode {
     Relaxed,
     /// In a neighborhood of the best solution.
     Neighborhood,
+    /// Both of those.
+    RelaxedNeighborhood,
+    /// With the objective's terms assumed to be as low as they can be.
+    Cores,
+    /// Through the variables as they were declared, until there is a solution.
+    InOrder,
 }
 
-const MODES: [Mode; 3] = [Mode::Plain, Mode::Relaxed, Mode::Neighborhood];
+const MODES: [(Mode, Share); 6] = [
+    (Mode::Plain, PLAIN),
+    (Mode::Relaxed, RELAXED),
+    (Mode::Neighborhood, NEIGHBORHOOD),
+    (Mode::RelaxedNeighborhood, RELAXED_NEIGHBORHOOD),
+    (Mode::Cores, CORES),
+    (Mode::InOrder, IN_ORDER),
+];
+
+impl Mode {
+    pub fn is_near_best(self) -> bool {
+        matches!(self, Self::Neighborhood | Self::RelaxedNeighborhood)
+    }
+
+    pub fn is_relaxed(self) -> bool {
+        matches!(self, Self::Relaxed | Self::RelaxedNeighborhood)
+    }
+}
 
 /// What came of a turn.
 #[derive(Debug, Default)]
@@ -20,38 +44,37 @@ pub struct Tally {
     pub conflicts: u64,
     pub by_relaxation: u64,
     pub solutions: u64,
-    pub has_raised_bound: bool,
+    /// The part of the gap to the best solution that the mode's own bound closed.
+    pub closed: f64,
 }
 
 #[derive(Debug)]
 pub struct Turns {
     pub mode: Mode,
     pub tally: Tally,
+    /// The work of all modes so far.
+    pub spent: u64,
     left: i64,
-    scheduler: Scheduler<3>,
+    scheduler: Scheduler<{ MODES.len() }>,
 }
 
 impl Turns {
     pub fn to_optimize() -> Self {
-        Self::new(RELAXED_TO_OPTIMIZE)
+        let scheduler = Scheduler::new(MODES.map(|(_, share)| share.first), FIRST_TURN, GROWTH);
+        Self { mode: Mode::Plain, tally: Tally::default(), spent: 0, left: FIRST_TURN, scheduler }
     }
 
     pub fn to_satisfy(relaxation_size: usize) -> Self {
-        let mut this = Self::new(RELAXED_TO_SATISFY);
+        let mut this = Self::to_optimize();
+        this.scheduler.shares[Mode::Relaxed as usize] = RELAXED_TO_SATISFY;
         this.scheduler.charge(Mode::Relaxed as usize, RELAXED_SETUP * relaxation_size as i64);
         this
-    }
-
-    fn new(relaxed_share: f64) -> Self {
-        let scheduler =
-            Scheduler::new([1.0, relaxed_share, NEIGHBORHOOD_SHARE], FIRST_TURN, GROWTH);
-        Self { mode: Mode::Plain, tally: Tally::default(), left: FIRST_TURN, scheduler }
     }
 
     /// The work that is left, with more for a dive by the relaxation that has yet to end.
     pub fn left(&self, is_diving: bool) -> i64 {
         let is_unfinished =
-            self.mode == Mode::Relaxed && self.tally.conflicts + self.tally.solutions == 0;
+            self.mode.is_relaxed() && self.tally.conflicts + self.tally.solutions == 0;
         self.left
             + if is_diving && is_unfinished { DIVE_TURNS * self.scheduler.length() } else { 0 }
     }
@@ -61,30 +84,36 @@ impl Turns {
     }
 
     pub fn charge(&mut self, work: u64) {
+        self.spent += work;
         self.left -= work as i64;
         self.scheduler.charge(self.mode as usize, work as i64);
     }
 
-    /// Begins the next turn, of plain search or of another mode that can run.
-    pub fn advance(&mut self, can_run: impl Fn(Mode) -> bool) {
-        let Tally { conflicts, by_relaxation, solutions, has_raised_bound } =
-            std::mem::take(&mut self.tally);
-        let has_paid = RELAXED_CONFLICTS * by_relaxation > conflicts || has_raised_bound;
+    /// `None` if it is too soon to say.
+    fn has_paid(&self) -> Option<bool> {
+        let Tally { conflicts, by_relaxation, solutions, closed } = self.tally;
         let is_early =
             conflicts == 0 && self.scheduler.account(self.mode as usize) < RELAXED_PATIENCE;
-        let share = &mut self.scheduler.shares[self.mode as usize];
-        *share = match self.mode {
-            Mode::Plain => 1.0,
-            Mode::Relaxed if has_paid => *share * RELAXED_REWARD,
-            Mode::Relaxed if solutions > 0 || is_early => *share,
-            Mode::Relaxed => *share * RELAXED_PENALTY,
-            Mode::Neighborhood if solutions > 0 => {
-                (*share * NEIGHBORHOOD_REWARD).min(NEIGHBORHOOD_GREATEST)
-            }
-            Mode::Neighborhood => (*share * NEIGHBORHOOD_PENALTY).max(NEIGHBORHOOD_LEAST),
+        match self.mode {
+            Mode::Relaxed if RELAXED_CONFLICTS * by_relaxation > conflicts => Some(true),
+            Mode::Relaxed | Mode::Cores if closed > WORTH_CLOSING => Some(true),
+            Mode::Relaxed if is_early => None,
+            Mode::Relaxed | Mode::Cores => (solutions == 0).then_some(false),
+            _ => Some(solutions > 0),
         }
-        .clamp(LEAST_SHARE, GREATEST_SHARE);
-        self.mode = MODES[self.scheduler.next_turn(|mode| mode == 0 || can_run(MODES[mode]))];
+    }
+
+    /// Begins the next turn, of plain search or of another mode that can run.
+    pub fn advance(&mut self, can_run: impl Fn(Mode) -> bool) {
+        let (_, Share { reward, penalty, least, greatest, .. }) = MODES[self.mode as usize];
+        let factor =
+            self.has_paid().map_or(1.0, |has_paid| if has_paid { reward } else { penalty });
+        let share = &mut self.scheduler.shares[self.mode as usize];
+        *share = (*share * factor).clamp(least, greatest);
+        self.tally = Tally::default();
+        let is_able =
+            |(mode, share): (Mode, Share)| self.spent >= share.wait >> (2 * HASTE) && can_run(mode);
+        (self.mode, _) = MODES[self.scheduler.next_turn(|index| is_able(MODES[index]))];
         self.left = self.scheduler.length();
     }
 }

@@ -6,6 +6,7 @@
 
 use super::parts::{Parts, Sum, Test, View};
 use super::simplify::simplify;
+use crate::base::audit::fired;
 use crate::base::work::{Result, Work};
 use crate::constraints::{Constraint, Formula, Lists, Relation};
 use crate::domain::Scope;
@@ -140,6 +141,7 @@ impl<'a> Flattener<'a> {
                 let mut guards: Vec<_> = items.iter().map(|&item| self.guards[item]).collect();
                 if kind == "product" && views.iter().all(|&view| self.parts.is_truth_value(view)) {
                     self.guards[index] = self.parts.all(guards, work)?;
+                    fired("product as logic");
                     return self.parts.all(views, work);
                 }
                 let square = (kind == "product").then(|| self.parts.square(&views, work));

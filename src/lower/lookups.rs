@@ -6,6 +6,8 @@ use crate::constraints::{AnyRule, Constraint, Formula, Lookup, Part};
 use crate::domain::{Scope, Value, Var};
 
 const MAX_TUPLES: usize = 1 << 10;
+/// A chain that ends in a product with more tuples does better by its bounds.
+pub const FEW_PRODUCTS: usize = 1 << 7;
 
 /// Whether a rule computes what a sum cannot.
 pub fn is_nonlinear(rule: &AnyRule) -> bool {
@@ -93,7 +95,10 @@ pub fn condensed(formula: &Formula, work: &mut Work) -> Result<Vec<Part>> {
             if !is_needed[result] {
                 continue;
             }
-            if let Some(Results { inputs, values, is_nonlinear: true }) = &known[result] {
+            if let Some(Results { inputs, values, is_nonlinear: true }) = &known[result]
+                && (values.len() <= FEW_PRODUCTS
+                    || !matches!(part.constraint.rule, AnyRule::Product(_)))
+            {
                 let vars = [&inputs[..], &[result]].concat();
                 let declared = &formula.declared;
                 let results = values.iter().map(|&value| declared[result].number(value)).collect();

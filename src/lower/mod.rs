@@ -1,7 +1,8 @@
 //! Flattens expressions, and rewrites a model for the default method. Its solutions stay the same,
-//! one for one, except where a symmetry is broken.
+//! one for one, except where a symmetry or a dominance is broken.
 
 mod cliques;
+mod dominance;
 pub mod flatten;
 mod formulas;
 pub mod gaps;
@@ -13,9 +14,10 @@ mod precedences;
 mod simplify;
 mod symmetry;
 
+pub use dominance::break_dominance;
 pub use formulas::{Expansion, Purpose, expand};
 pub use long_sums::split_long_sums;
-pub use lookups::is_nonlinear;
+pub use lookups::{FEW_PRODUCTS, is_nonlinear};
 pub use precedences::add_precedences;
 pub use symmetry::break_symmetry;
 

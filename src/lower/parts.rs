@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::base::audit::fired;
 use crate::base::work::{Halt, Result, Work};
 use crate::constraints::{
     AnyRule, Arguments, Constraint, Equal, Formula, Linear, LinearArguments, Lists, Member, Part,
@@ -228,6 +229,7 @@ impl Parts {
             _ if a == b => (a, 1),
             _ => return Ok(None),
         };
+        fired("product as a square");
         let test = self.apply("power", vec![base], vec![vec![2]]);
         Ok(self.function(&test, work)?.map(|(power, _)| View { factor, ..power }))
     }

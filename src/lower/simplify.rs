@@ -1,6 +1,7 @@
 //! Rewrites the nodes that say a simple thing in a way that would propagate badly.
 
 use super::flatten::Node;
+use crate::base::audit::fired;
 
 fn is_condition(node: &Node) -> bool {
     matches!(node.kind.as_str(), "==" | "!=" | "<=" | "<" | "not" | "and" | "or")
@@ -35,6 +36,7 @@ fn as_logic(node: &Node, nodes: &[Node]) -> Option<Node> {
 pub fn simplify(nodes: &mut [Node]) {
     for index in 0..nodes.len() {
         if let Some(simpler) = as_logic(&nodes[index], nodes) {
+            fired("comparison as logic");
             nodes[index] = simpler;
         }
     }

@@ -2,6 +2,7 @@
 //! them, it is enough to look for one.
 
 use super::cliques::grow;
+use crate::base::audit::fired;
 use crate::base::work::{Result, Work};
 use crate::constraints::{AnyRule, Constraint, Linear, LinearArguments, Relation};
 use crate::domain::{Value, Var};
@@ -44,6 +45,7 @@ pub fn break_symmetry(
     classes.retain(|it| it.prefers_low(model, total));
     // Only the largest, since each costs a graph.
     let Some(class) = classes.into_iter().max_by_key(|it| it.members.len()) else { return Ok(()) };
+    fired("interchangeable values");
     let values = model.values(class.members[0]).clone();
     givens.extend(class.clique(model, work)?.into_iter().zip(0..values.size()));
     let counts_all = |&&index: &&usize| class.is_whole(&model.constraints()[index]);

@@ -24,6 +24,25 @@ pub struct Sum {
 }
 
 impl Model {
+    /// The variable that an equation is most likely there to give. The formulas are expanded.
+    pub fn result_of(&self, constraint: usize) -> Option<Var> {
+        let Constraint { scope, rule, .. } = &self.constraints()[constraint];
+        let sum = rule.as_sum().filter(|it| it.relation == Relation::Equal)?;
+        let is_unit = |at: usize, sign| {
+            sum.terms[at].coefficient == sign
+                && sum.terms[at].base == self.values(scope[at]).consecutive_from()
+        };
+        let last = *scope.last()?;
+        if last >= self.declared_variables() && self.uses(last)[0].constraint == constraint {
+            return is_unit(scope.len() - 1, -1).then_some(last);
+        }
+        let rising = sum.terms.iter().filter(|it| it.coefficient > 0).count();
+        let is_alone = |at| 1 == if is_unit(at, 1) { rising } else { scope.len() - rising };
+        let declared = (0..scope.len()).filter(|&at| scope[at] < self.declared_variables());
+        let units = declared.filter(|&at| is_unit(at, 1) || is_unit(at, -1));
+        units.max_by_key(|&at| (is_alone(at), self.size(scope[at]))).map(|at| scope[at])
+    }
+
     pub fn as_plain_sum(&self, Constraint { scope, rule, .. }: &Constraint) -> Option<Sum> {
         if let AnyRule::Equal(equal) = rule {
             let constant = -equal.offset;

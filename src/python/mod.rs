@@ -39,6 +39,12 @@ mod _core {
         view::View,
     };
 
+    #[cfg(feature = "audit")]
+    #[pyo3::pyfunction]
+    fn fired() -> std::collections::BTreeMap<&'static str, u64> {
+        crate::base::audit::counts()
+    }
+
     #[pymodule_export]
     const RULES: &[&str] = crate::constraints::AnyRule::KINDS;
     #[pymodule_export]

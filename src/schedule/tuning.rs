@@ -14,7 +14,7 @@ pub mod race {
     /// The work in which depth-first search finds a solution, if it is going to by luck.
     pub const LUCKY: u64 = 1 << 24;
     /// Past this size, the learner's memory is spent only once depth-first search meets dead ends.
-    pub const LARGE_MODEL: u64 = 1 << 22;
+    pub const LARGE_MODEL: u64 = 1 << 24;
     /// Completing a hint or a proposal may take this much work, and so many setups of the learner.
     pub const COMPLETION: u64 = 1 << 22;
     pub const COMPLETION_SETUPS: u64 = 16;
@@ -22,10 +22,11 @@ pub mod race {
     pub const WINDOWS: [i64; 2] = [1 << 10, 1 << 14];
     /// Where no heuristic plainly suits the model, one saves up this much work at this share first.
     pub const HEURISTIC_WAIT: i64 = 1 << 19;
-    pub const HEURISTIC_WAITING: f64 = 0.125;
-    /// Its share is this, times the part of all work so far that came before its last success.
+    pub const HEURISTIC_WAITING: f64 = 1.0 / 16.0;
+    /// One that suits has this share, times the part of all work so far that came before its last
+    /// success. Any other has a share of 1, which fades faster.
     pub const HEURISTIC_GREATEST: f64 = 2.0;
-    pub const HEURISTIC_LEAST: f64 = 1.0 / 16.0;
+    pub const HEURISTIC_LEAST: f64 = 1.0 / 32.0;
     /// Each thread past the second has a learner of its own, which soon stops paying.
     pub const MAX_THREADS: usize = 8;
 
@@ -40,6 +41,7 @@ pub mod race {
     pub const ODDS_IF_LEARNING_SUITS: f64 = 0.125;
     pub const ODDS_IF_PROMISING: f64 = 4.0;
     pub const ODDS_IF_HOPELESS: f64 = 0.25;
+    pub const ODDS_IF_BOTH: f64 = ODDS_IF_LEARNING_SUITS * ODDS_IF_HOPELESS;
 }
 
 /// Depth-first search with the learner's help, in listing.
@@ -52,32 +54,58 @@ pub mod listing {
     pub const MAX_REMEMBERED: usize = 1 << 17;
 }
 
-/// The learner's modes. Plain search always has a share of 1.
+/// The learner's modes.
 pub mod learner {
-    pub const FIRST_TURN: i64 = 1 << 18;
-    pub const GROWTH: i64 = 24;
-    pub const LEAST_SHARE: f64 = 1.0 / 32.0;
-    pub const GREATEST_SHARE: f64 = 4.0;
+    use crate::base::audit::HASTE;
 
-    /// The relaxation's first share. It seldom helps where there is no objective.
-    pub const RELAXED_TO_OPTIMIZE: f64 = 1.0;
+    pub const FIRST_TURN: i64 = 1 << (18 - HASTE);
+    pub const GROWTH: i64 = 24;
+
+    /// A mode's part of the work, against 1 for plain search.
+    #[derive(Clone, Copy)]
+    pub struct Share {
+        /// It has none until the others have had this much, since easy problems do without it.
+        pub wait: u64,
+        pub first: f64,
+        /// What it is multiplied by after a turn that paid, and after one that did not.
+        pub reward: f64,
+        pub penalty: f64,
+        pub least: f64,
+        pub greatest: f64,
+    }
+
+    pub const PLAIN: Share =
+        Share { wait: 0, first: 1.0, reward: 1.0, penalty: 1.0, least: 1.0, greatest: 1.0 };
+    pub const RELAXED: Share =
+        Share { reward: 1.5, penalty: 0.6, least: 1.0 / 64.0, greatest: 4.0, ..PLAIN };
+    pub const NEIGHBORHOOD: Share =
+        Share { wait: 0, first: 0.25, reward: 2.0, penalty: 0.7, least: 0.125, greatest: 2.0 };
+    pub const RELAXED_NEIGHBORHOOD: Share =
+        Share { wait: 1 << 26, penalty: 0.85, least: 1.0 / 16.0, ..NEIGHBORHOOD };
+    pub const CORES: Share =
+        Share { wait: 1 << 22, penalty: 0.8, least: 1.0 / 64.0, ..NEIGHBORHOOD };
+    pub const IN_ORDER: Share =
+        Share { wait: 1 << 24, penalty: 0.9, least: 1.0 / 16.0, ..NEIGHBORHOOD };
+
+    /// A turn pays if its bound closes this part of the gap to the best solution.
+    pub const WORTH_CLOSING: f64 = 0.004;
+    /// The relaxation also pays if it finds more than one conflict in this many.
+    pub const RELAXED_CONFLICTS: u64 = 4;
+    /// It keeps its share for this much work while it has met no conflict.
+    pub const RELAXED_PATIENCE: f64 = 1.5e7;
+    /// A dive by it that has yet to end may overrun by so many turns.
+    pub const DIVE_TURNS: i64 = 16;
+    /// Its first share where there is no objective, since it seldom helps there.
     pub const RELAXED_TO_SATISFY: f64 = 0.25;
     /// There it is charged this much for each of its entries, so that setting it up waits.
     pub const RELAXED_SETUP: i64 = 16;
-    /// It pays if it finds more than one conflict in this many, or raises the bound.
-    pub const RELAXED_CONFLICTS: u64 = 4;
-    /// What its share is multiplied by after a turn that paid, and after one that did not.
-    pub const RELAXED_REWARD: f64 = 1.5;
-    pub const RELAXED_PENALTY: f64 = 0.6;
-    /// It keeps its share for this much work while it has met no conflict.
-    pub const RELAXED_PATIENCE: f64 = 3e7;
-    /// A dive by it that has yet to end may overrun by so many turns.
-    pub const DIVE_TURNS: i64 = 16;
 
-    /// The same for search in a neighborhood of the best solution, which pays if it finds a better.
-    pub const NEIGHBORHOOD_SHARE: f64 = 0.25;
-    pub const NEIGHBORHOOD_REWARD: f64 = 2.0;
-    pub const NEIGHBORHOOD_PENALTY: f64 = 0.7;
-    pub const NEIGHBORHOOD_LEAST: f64 = 0.125;
-    pub const NEIGHBORHOOD_GREATEST: f64 = 2.0;
+    /// Cuts wait until the learner has had this much more work, since branching may soon be done.
+    pub const CUTS_WAIT: u64 = 1 << 22 >> (2 * HASTE);
+    /// Their rounds end once so many have each closed less than this part of the gap.
+    pub const CUTS_PATIENCE: usize = 4;
+    pub const WORTH_CUTTING: f64 = 0.01;
+
+    /// The most of the work that goes to trying Booleans both ways.
+    pub const PROBING: f64 = 0.1;
 }

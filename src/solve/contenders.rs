@@ -157,7 +157,10 @@ struct Checked {
 }
 
 pub fn learner(job: &Job, seed: u64, work: &mut Work) -> Setup {
-    let Expanded { model, givens, total } = job.expanded(Purpose::Learning, work)?;
+    let Expanded { mut model, mut givens, total } = job.expanded(Purpose::Learning, work)?;
+    if let Some(total) = total {
+        lower::break_dominance(&mut model, &mut givens, total, work)?;
+    }
     let mut learner = Learner::new(model, &givens, total, seed, work)?;
     learner.iter_mut().for_each(|learner| learner.follow(job.hint));
     Ok(learner.map(|learner| Box::new(Checked { learner, model: job.model.clone() }) as _))

@@ -140,6 +140,7 @@ impl Pace {
     /// less once it has had its chance of a lucky guess.
     fn odds(&self, suits_learning: bool, spent: u64) -> f64 {
         match self.rate * spent as f64 {
+            ..HOPELESS if suits_learning && spent > LUCKY => ODDS_IF_BOTH,
             ..FAST if suits_learning => ODDS_IF_LEARNING_SUITS,
             PROMISING.. => ODDS_IF_PROMISING,
             ..HOPELESS if spent > LUCKY => ODDS_IF_HOPELESS,
@@ -205,7 +206,11 @@ fn by_turns(job: &Job, with_learner: bool, known: &Shared, work: &mut Work) -> R
         let before = work.spent();
         let [depth_first, learner] = pace.shares(suits_learning, before - start);
         let recency = (success + 1) as f64 / (before - start + 1) as f64;
-        let share = if job.objective.is_some() { HEURISTIC_GREATEST * recency } else { 0.0 };
+        let share = match job.objective {
+            Some(_) if heuristic_leads => HEURISTIC_GREATEST * recency,
+            Some(_) => recency * recency.sqrt(),
+            None => 0.0,
+        };
         let is_waiting = !heuristic_leads && entries[HEURISTIC].contender.is_none();
         let share = if is_waiting { HEURISTIC_WAITING } else { share.max(HEURISTIC_LEAST) };
         scheduler.shares = [depth_first, learner, share];

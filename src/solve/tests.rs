@@ -10,7 +10,7 @@ use crate::constraints::{AnyRule, Constraint, Lists};
 use crate::domain::{Value, Values, Var};
 use crate::enumerate;
 use crate::heuristics::{Proposal, Structure, proposer};
-use crate::lower::break_symmetry;
+use crate::lower::{break_dominance, break_symmetry};
 use crate::model::Model;
 use crate::model::samples::{brute_force, random_model};
 use crate::search::{Lister, Stats};
@@ -141,6 +141,57 @@ fn breaking_symmetry_keeps_the_optimum() {
         broken += usize::from(after.len() < before.len());
     }
     assert!((500..1300).contains(&broken), "{broken}");
+}
+
+/// Sums on a few variables, and an objective that may have little room, or be the negative of one.
+fn covers(random: &mut Random, work: &mut Work) -> (Model, Var) {
+    let mut model = with_variables(5, Values::interval(0, 1));
+    model.add_variable(Arc::new(Values::interval(-1, 1)));
+    let sum = |model: &mut Model, vars, weights, relation, constant, work: &mut Work| {
+        post(model, "linear", vars, vec![weights, vec![relation], vec![constant], vec![0]], work);
+    };
+    for _ in 0..1 + random.below(3) {
+        let vars: Vec<_> = (0..6).filter(|_| random.below(5) > 0).collect();
+        let (low, high, constant) =
+            [(1, 3, 4), (-3, -1, -3), (-1, 1, 0), (1, 1, 2)][random.below(4)];
+        let weights = numbers(vars.len(), low, high, random);
+        sum(&mut model, vars, weights, [2, 2, 2, 0, 1][random.below(5)], constant, work);
+    }
+    let ends = [(-14, 14), (-14, 14), (-3, 14), (-14, 3)][random.below(4)];
+    let mut total = model.add_variable(Arc::new(Values::interval(ends.0, ends.1)));
+    let sign = [1, -1][random.below(2)];
+    let weights = [numbers(6, -2, 2, random), vec![sign]].concat();
+    sum(&mut model, (0..=total).collect(), weights, 0, random.below(2) as i64, work);
+    if random.below(3) == 0 {
+        total = model.add_helper(Arc::new(Values::interval(-14, 14)));
+        sum(&mut model, vec![total - 1, total], vec![-1, -1], 0, 0, work);
+    }
+    (model, total)
+}
+
+#[test]
+fn dropping_what_is_dominated_keeps_the_optimum() {
+    let mut host = Arbitrary;
+    let work = &mut Work::new(&mut host);
+    let (mut fixed, mut ordered) = (0, 0);
+    for seed in 0..400 {
+        let (mut model, total) = covers(&mut Random::new(seed), work);
+        let mut givens = vec![(0, 1); seed as usize % 2];
+        let mut solutions = brute_force(&model, work);
+        let mut least = |model: &Model, givens: &[(Var, Value)], work: &mut Work| {
+            solutions.retain(|values| {
+                givens.iter().all(|&(var, value)| values[var] == value)
+                    && model.is_solution(values, work).unwrap()
+            });
+            solutions.iter().map(|values| values[total]).min()
+        };
+        let (before, constraints) = (least(&model, &givens, work), model.constraints().len());
+        break_dominance(&mut model, &mut givens, total, work).unwrap();
+        assert_eq!(least(&model, &givens, work), before, "seed {seed}");
+        fixed += usize::from(givens.len() > 1);
+        ordered += usize::from(model.constraints().len() > constraints);
+    }
+    assert!(fixed > 50 && ordered > 50, "{fixed}, {ordered}");
 }
 
 #[test]

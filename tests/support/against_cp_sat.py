@@ -1,6 +1,7 @@
 """Compares the default method with CP-SAT on seeded random models.
 
 The long mode takes a range of seeds: `python -m tests.support.against_cp_sat 0 100000`.
+On a build with the `audit` feature, it also says on how many models each inference fired.
 """
 
 import random
@@ -8,11 +9,12 @@ import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
-from csplab import LimitError, Problem
+from csplab import LimitError, Problem, _core
 
-from . import hard_models, middle_models
+from . import hard_models, middle_models, rewritten_models
 
-FAMILIES = hard_models.FAMILIES + middle_models.FAMILIES
+FAMILIES = hard_models.FAMILIES + middle_models.FAMILIES + rewritten_models.FAMILIES
+fired = getattr(_core, "fired", dict)
 
 
 def compare(seed, **options):
@@ -46,12 +48,20 @@ def verdict(seed):
         return "FAILED"
 
 
+def audited(seed):
+    before = Counter(fired())
+    return verdict(seed), list(Counter(fired()) - before)
+
+
 if __name__ == "__main__":
-    tally = Counter()
+    tally, inferences = Counter(), Counter()
     with ProcessPoolExecutor() as pool:
-        for said in pool.map(verdict, range(*map(int, sys.argv[1:])), chunksize=50):
+        for said, made in pool.map(audited, range(*map(int, sys.argv[1:])), chunksize=50):
             tally[said] += 1
+            inferences.update(made)
             if tally.total() % 5000 == 0:
                 print(dict(tally), flush=True)
     print(dict(tally))
+    for what, models in sorted(inferences.items()):
+        print(f"{models:7} {what}")
     sys.exit(tally["FAILED"] > 0)

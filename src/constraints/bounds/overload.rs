@@ -1,6 +1,7 @@
 //! Cumulative: no window holds more work than the capacity gives in that time.
 
 use super::{Bounds, Propagator, Task};
+use crate::base::audit::fired;
 use crate::base::work::Work;
 use crate::domain::{Lit, Number, Propagated, View};
 
@@ -47,6 +48,7 @@ impl Propagator for Overload {
                 energy > capacity * (i128::from(deadline) - i128::from(it.opens))
             });
             let Some(last) = overloaded else { continue };
+            fired("overloaded resource");
             let crowd: Vec<_> = due.take(last + 1).collect();
             return bounds.infer(Lit::FALSE, |it| {
                 let within = |&&Window { task, .. }: &&Window| {

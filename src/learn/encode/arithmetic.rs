@@ -1,9 +1,13 @@
 //! Sums, each as the simplest thing that it is: clauses, a group, a difference, or else a sum.
 
 use super::Encoder;
-use crate::constraints::{Linear, Relation};
+use crate::base::work::Result;
+use crate::constraints::{Constraint, Linear, Relation};
 use crate::domain::Var;
 use crate::learn::engine::{Lit, Number, Term, Trail, View};
+
+/// With so few, a sum that must miss a constant is a clause for each tuple that hits it.
+const FEW_TUPLES: usize = 1 << 7;
 
 /// `Σ coefficient × view + constant`
 #[derive(Clone, Default)]
@@ -118,7 +122,7 @@ impl Encoder<'_, '_> {
                     [(1, from), (1, to)] => {
                         engine.add_difference(condition, from, -to, -bound as i64)
                     }
-                    _ => engine.add_sum(condition, &terms, bound),
+                    _ => drop(engine.add_sum(condition, &terms, bound)),
                 }
             }
         }
@@ -177,41 +181,41 @@ impl Encoder<'_, '_> {
             return self.at_most_zero(Lit::TRUE, sum.plus(-high));
         }
         self.add_term(&mut sum, -1, result);
-        self.zero(Lit::TRUE, sum);
-        if let Some(number) = self.out.variables[result].number {
-            self.out.rows.note_definition(number.view);
-        }
+        self.define(sum, Some(result));
     }
 
-    pub(super) fn linear(&mut self, linear: &Linear, scope: &[Var]) -> bool {
-        let is_plain = |at: usize, coefficient| {
-            let term = linear.terms[at];
-            term.coefficient == coefficient
-                && term.base == self.model.values(scope[at]).consecutive_from()
-        };
-        let result =
-            (0..scope.len()).rev().find(|&at| is_plain(at, -1)).filter(|&at| at + 1 == scope.len());
+    /// `result` is the variable that it is most likely there to give.
+    pub(super) fn linear(
+        &mut self,
+        linear: &Linear,
+        constraint: &Constraint,
+        result: Option<Var>,
+    ) -> Result<bool> {
+        let scope = &constraint.scope[..];
         match (linear.relation, result) {
             (Relation::AtMost, _) => {
                 let sum = self.sum_of(linear, scope);
                 self.at_most_zero(Lit::TRUE, sum);
             }
-            (Relation::Equal, Some(last)) => {
-                let sum = self.sum_of(linear, &scope[..last]);
-                self.total(sum, scope[last]);
+            (Relation::Equal, _) if self.equation_by_values(linear, scope)? => {}
+            (Relation::Equal, Some(result)) if self.is_loose(result) => {
+                let sum = self.sum_of(linear, &scope[..scope.len() - 1]);
+                self.total(sum, result);
             }
-            (Relation::Equal, None) => {
+            (Relation::Equal, _) => {
                 let sum = self.sum_of(linear, scope);
-                self.zero(Lit::TRUE, sum);
+                self.define(sum, result);
             }
             (Relation::NotEqual, _) if self.differ_by_values(linear, scope) => {}
+            (Relation::NotEqual, _)
+                if self.tuples(scope) <= FEW_TUPLES && self.tabulate(constraint)? => {}
             (Relation::NotEqual, _) => {
                 let sum = self.sum_of(linear, scope);
                 let is_zero = self.is_zero(sum);
                 self.clause([!is_zero]);
             }
         }
-        true
+        Ok(true)
     }
 
     /// A sum of two small variables is not a constant: each value rules out at most one other.
@@ -228,26 +232,6 @@ impl Encoder<'_, '_> {
                 let clash = self.equals(b, (linear.constant - worth) / theirs.coefficient);
                 self.clause([!lit, !clash]);
             }
-        }
-        true
-    }
-
-    /// `b == a + offset`
-    pub(super) fn equal(&mut self, a: Var, b: Var, offset: i64) -> bool {
-        let is_spelled = self.is_small(a) && self.is_small(b) && Some(b) != self.objective;
-        if !is_spelled && self.size(b) > 2 && self.out.variables[b].number.is_none() {
-            let number = self.number(a).plus(offset);
-            let (low, high) = self.bounds(b);
-            self.out.variables[b].number = Some(number);
-            self.clause([number.at_least(low)]);
-            self.clause([number.at_most(high)]);
-        } else if is_spelled {
-            let shifted =
-                self.spelling(a).iter().map(|&(number, lit)| (number + offset, lit)).collect();
-            self.spell_as(b, shifted);
-        } else {
-            let gap = self.gap(a, b, offset);
-            self.zero(Lit::TRUE, gap);
         }
         true
     }

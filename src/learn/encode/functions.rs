@@ -2,11 +2,15 @@
 
 use super::Encoder;
 use super::arithmetic::Sum;
+use super::equations::Interest;
+use super::tables::MAX_TRIED;
+use crate::base::audit::fired;
 use crate::base::work::Result;
 use crate::constraints::{Constraint, Element, floor_divide};
 use crate::domain::Var;
 use crate::learn::engine::{Lit, Number};
-use crate::learn::propagators::OneOf;
+use crate::learn::propagators::{OneOf, Product};
+use crate::lower::FEW_PRODUCTS;
 
 impl Encoder<'_, '_> {
     pub(super) fn absolute(&mut self, constraint: &Constraint) -> Result<bool> {
@@ -71,13 +75,17 @@ impl Encoder<'_, '_> {
             // The first item stands in where the index is no key.
             chosen[0] = !self.any(chosen[1..].to_vec());
         }
-        let items = &scope[1..scope.len() - 1];
-        let room = keys.len().saturating_mul(self.size(result)).saturating_mul(6);
+        let places: Vec<_> =
+            (0..keys.len()).filter(|&at| !self.out.engine.trail.fails(chosen[at])).collect();
+        let chosen: Vec<_> = places.iter().map(|&at| chosen[at]).collect();
+        let items = places.iter().filter(|_| element.constants.is_none()).map(|&at| scope[1 + at]);
+        let items: Vec<_> = items.collect();
+        let room = items.len().saturating_mul(self.size(result)).saturating_mul(6);
         if !items.is_empty()
             && self.affords(room)
-            && scope[1..].iter().all(|&var| self.is_small(var))
+            && items.iter().chain([&result]).all(|&var| self.is_small(var))
         {
-            for (&lit, &item) in chosen.iter().zip(items) {
+            for (&lit, &item) in chosen.iter().zip(&items) {
                 for (from, to) in [(item, result), (result, item)] {
                     for &(number, ours) in self.spelling(from).iter() {
                         let theirs = self.equals(to, number);
@@ -91,9 +99,7 @@ impl Encoder<'_, '_> {
             }
         }
         let items: Vec<_> = match &element.constants {
-            Some(constants) => {
-                constants.iter().map(|&constant| Number::constant(constant)).collect()
-            }
+            Some(constants) => places.iter().map(|&at| Number::constant(constants[at])).collect(),
             None => items.iter().map(|&item| self.number(item)).collect(),
         };
         let result = self.number(result);
@@ -131,6 +137,7 @@ impl Encoder<'_, '_> {
 
     /// McCormick's: the product of two distances from the factors' bounds is never negative.
     fn envelope(&mut self, scope: &[Var]) {
+        fired("envelope of a product");
         let ends = |(low, high)| [(low, 1), (high, -1)];
         for (a, a_sign) in ends(self.bounds(scope[0])) {
             for (b, b_sign) in ends(self.bounds(scope[1])) {
@@ -145,9 +152,28 @@ impl Encoder<'_, '_> {
         }
     }
 
+    fn product_by_bounds(&mut self, scope: &[Var]) -> bool {
+        let tuples = self.size(scope[0]).saturating_mul(self.size(scope[1]));
+        let is_listed = tuples <= FEW_PRODUCTS
+            || tuples <= MAX_TRIED && self.interests[scope[2]] > Interest::Bounds;
+        if is_listed && self.affords(64 * tuples)
+            || scope[..2].iter().any(|&var| self.least(var) < 0)
+        {
+            return false;
+        }
+        self.envelope(scope);
+        fired("product by bounds");
+        let [a, b, result] = [0, 1, 2].map(|at| self.number(scope[at]));
+        let watched = [a, b, result].iter().flat_map(|it| [it.view, -it.view]).collect();
+        self.propagator(Product { factors: [a, b], result }, watched);
+        true
+    }
+
     /// With a factor that has two values, it is one of two multiples of the other.
     pub(super) fn product(&mut self, scope: &[Var]) -> bool {
-        let Some(at) = (0..2).find(|&at| self.size(scope[at]) <= 2) else { return false };
+        let Some(at) = (0..2).find(|&at| self.size(scope[at]) <= 2) else {
+            return self.product_by_bounds(scope);
+        };
         self.envelope(scope);
         for &(factor, lit) in self.spelling(scope[at]).iter() {
             let mut sum = Sum::default();

@@ -4,6 +4,7 @@
 
 mod arithmetic;
 mod automata;
+mod equations;
 mod functions;
 mod general;
 mod globals;
@@ -58,6 +59,7 @@ struct Encoder<'a, 'w> {
     /// What is left after a first look. Only these values are encoded.
     domains: Trailed,
     bounds: Vec<(i64, i64)>,
+    interests: Vec<equations::Interest>,
     objective: Option<Var>,
     out: Encoding,
     /// Booleans that were made for a bound, and for one value of a variable that is not spelled.
@@ -100,11 +102,20 @@ pub fn encode(
         used: 0,
         charged: 0,
         bounds,
+        interests: equations::interests(model),
         lits,
         work,
     };
-    for constraint in model.constraints().iter().filter(|it| !start::is_absorbed(it)) {
-        encoder.encode(constraint)?;
+    // A variable that an equation spells can then use the literals of the others.
+    let constraints = model.constraints().iter().enumerate();
+    let (equations, others): (Vec<_>, Vec<_>) =
+        constraints.filter(|(_, it)| !start::is_absorbed(it)).partition(|(_, it)| {
+            equations::is_equation(it)
+                && it.scope.len() <= 3
+                && it.scope.iter().all(|&var| var < model.declared_variables())
+        });
+    for (index, constraint) in equations.into_iter().chain(others) {
+        encoder.encode(constraint, model.result_of(index))?;
         encoder.check_room()?;
     }
     encoder.out.objective = objective.map(|var| encoder.number(var));
@@ -116,11 +127,11 @@ pub fn encode(
 }
 
 impl Encoder<'_, '_> {
-    fn encode(&mut self, constraint: &Constraint) -> Result<()> {
+    fn encode(&mut self, constraint: &Constraint, result: Option<Var>) -> Result<()> {
         let scope = &constraint.scope[..];
         self.work.spend(64 + 16 * scope.len())?;
         let is_encoded = match &constraint.rule {
-            AnyRule::Linear(sum) => self.linear(sum, scope),
+            AnyRule::Linear(sum) => self.linear(sum, constraint, result)?,
             AnyRule::Equal(equal) => self.equal(scope[0], scope[1], equal.offset),
             AnyRule::Reified(reified) => self.reified(&reified.rule, scope)?,
             AnyRule::Absolute(_) => self.absolute(constraint)?,

@@ -1,16 +1,24 @@
 //! Rules that are lists of tuples, or small enough to be listed.
 
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
 use super::variables::lit_of;
 use super::{Encoder, VARIABLE_ROOM};
+use crate::base::audit::{HASTE, fired};
 use crate::base::work::Result;
 use crate::constraints::{AnyRule, Constraint, Table};
 use crate::domain::{Value, Var};
 use crate::learn::engine::Lit;
+use crate::learn::propagators::{Column, LargeTable};
 use crate::lower::is_nonlinear;
 
 /// The most tuples that are tried of a rule that has a propagator, and of one that has only answers.
-const MAX_TRIED: usize = 1 << 12;
+pub const MAX_TRIED: usize = 1 << 12;
 const MAX_LOOKED_UP: usize = 1 << 17;
+/// One table gets no more room for its rows.
+const MAX_TABLE_ROOM: usize = 1 << (18 - HASTE);
 /// A value that clashes with at most this many of another variable's gets a clause for each.
 const FEW_CLASHES: usize = 3;
 
@@ -24,7 +32,7 @@ impl Encoder<'_, '_> {
         open.filter_map(|&(number, lit)| Some((self.value_of(var, number)?, lit))).collect()
     }
 
-    fn tuples(&self, vars: &[Var]) -> usize {
+    pub(super) fn tuples(&self, vars: &[Var]) -> usize {
         vars.iter().map(|&var| self.size(var)).fold(1, usize::saturating_mul)
     }
 
@@ -132,7 +140,19 @@ impl Encoder<'_, '_> {
             }
             return Ok(chosen);
         }
-        let chosen: Vec<_> = rows.iter().map(|_| self.boolean()).collect();
+        // A variable that tells all the rows apart has their literals already.
+        let column = |at: usize| rows.iter().map(move |row| row[at]);
+        let is_key = |&at: &usize| {
+            let mut seen = FxHashSet::default();
+            self.size(vars[at]) >= rows.len() && column(at).all(|lit| seen.insert(lit))
+        };
+        let chosen: Vec<_> = match open.into_iter().find(is_key) {
+            Some(key) => {
+                fired("key of a table");
+                column(key).collect()
+            }
+            None => rows.iter().map(|_| self.boolean()).collect(),
+        };
         for (position, &var) in vars.iter().enumerate() {
             self.work.spend(32 * rows.len())?;
             let mut holders: Vec<_> =
@@ -141,7 +161,9 @@ impl Encoder<'_, '_> {
             for &(_, lit) in self.spelling(var).iter() {
                 let own = &holders[holders.partition_point(|&(held, _)| held < lit)
                     ..holders.partition_point(|&(held, _)| held <= lit)];
-                self.split(lit, &own.iter().map(|&(_, row)| row).collect::<Vec<_>>());
+                if own != [(lit, lit)] {
+                    self.split(lit, &own.iter().map(|&(_, row)| row).collect::<Vec<_>>());
+                }
             }
         }
         Ok(chosen)
@@ -240,13 +262,29 @@ impl Encoder<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn table(&mut self, table: &Table, constraint: &Constraint) -> Result<bool> {
+    fn large_table(&mut self, table: &Arc<Table>, scope: &[Var]) {
+        fired("large table");
+        let column = |&var: &Var| Column {
+            values: self.model.values(var).clone(),
+            spelling: self.is_small(var).then(|| self.spelling(var)),
+            number: self.number(var),
+        };
+        let columns: Vec<_> = scope.iter().map(column).collect();
+        let watched = columns.iter().flat_map(|it| [it.number.view, -it.number.view]).collect();
+        self.propagator(LargeTable::new(table.clone(), columns), watched);
+    }
+
+    pub(super) fn table(&mut self, table: &Arc<Table>, constraint: &Constraint) -> Result<bool> {
         let scope = &constraint.scope;
         if scope.len() == 2 && self.tabulate(constraint)? {
             return Ok(true);
         }
         let room = (3 * scope.len() + VARIABLE_ROOM).saturating_mul(table.rows().len());
-        if !self.affords(room.saturating_add(self.spelling_room(scope))) {
+        let is_affordable = self.affords(room.saturating_add(self.spelling_room(scope)));
+        if !table.is_negated && !(is_affordable && room <= MAX_TABLE_ROOM) {
+            self.large_table(table, scope);
+            return Ok(true);
+        } else if !is_affordable {
             return Ok(false);
         }
         scope.iter().for_each(|&var| drop(self.spelling(var)));

@@ -97,11 +97,17 @@ impl Engine {
     }
 
     /// `condition → Σ terms <= bound`, with no variable in two terms.
-    pub fn add_sum(&mut self, condition: Lit, terms: &[Term], bound: i128) {
+    pub fn add_sum(&mut self, condition: Lit, terms: &[Term], bound: i128) -> u32 {
         let sum = self.sums.add(condition, terms, bound, &self.trail, self.head);
         if !self.trail.holds(condition) {
             self.on(condition.view, Reaction::EnablesSum { at: condition.bound, sum });
         }
+        sum
+    }
+
+    /// At a fixpoint of the root.
+    pub fn remove_sum(&mut self, sum: u32) {
+        self.sums.remove(sum);
     }
 
     /// The view has just these rising values, and equals each exactly when its literal holds.

@@ -1,5 +1,6 @@
 //! `condition → Σ coefficient × view <= bound`, with the slack kept up to date as bounds rise.
 
+use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
@@ -38,6 +39,8 @@ pub struct Sums {
     queue: VecDeque<u32>,
     /// The last sums are only reasons. Each has the level that it lasts for, and the terms so far.
     temporary: Vec<(usize, usize)>,
+    /// Scratch, for explaining.
+    raised: Cell<Vec<(i64, Lit)>>,
 }
 
 fn slack(terms: &[Term], bound: i128, low: impl Fn(View) -> i64) -> i128 {
@@ -76,6 +79,12 @@ impl Sums {
         self.sums.push(Sum { condition, terms, bound });
         self.wake(id);
         id
+    }
+
+    pub fn remove(&mut self, id: u32) {
+        for ((_, view), _) in std::mem::take(&mut self.sums[id as usize].terms) {
+            self.uses[view.index()].retain(|&(_, sum)| sum != id);
+        }
     }
 
     /// Propagates a sum just once.
@@ -180,7 +189,7 @@ impl Sums {
         let Sum { condition, terms, bound } = &self.sums[id as usize];
         let mut spare = -bound - 1;
         let start = out.len();
-        let mut raised = Vec::with_capacity(terms.len().min(64));
+        let mut raised = self.raised.take();
         for (at, &((a, view), _)) in terms.iter().enumerate() {
             let is_own = at == position as usize;
             let low = if is_own {
@@ -199,7 +208,7 @@ impl Sums {
         if spare > 0 {
             raised.sort_unstable_by_key(gain);
         }
-        for term @ (a, lit) in raised {
+        for term @ (a, lit) in raised.drain(..) {
             if gain(&term) <= spare {
                 spare -= gain(&term);
                 continue;
@@ -208,6 +217,7 @@ impl Sums {
             spare -= i128::from(a) * i128::from(weakening);
             out.push(lit.view.at_least(lit.bound - weakening));
         }
+        self.raised.set(raised);
         out.extend((position != NONE).then_some(*condition));
         2 * terms.len() + 4 * (out.len() - start)
     }

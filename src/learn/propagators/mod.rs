@@ -4,8 +4,12 @@ mod borrowed;
 mod circuit;
 mod explained;
 mod one_of;
+mod product;
+mod table;
 
 pub use borrowed::Borrowed;
 pub use circuit::Circuit;
 pub use explained::Explained;
 pub use one_of::OneOf;
+pub use product::Product;
+pub use table::{Column, LargeTable};

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::rows::{Row, Tour, UNBOUNDED};
+use crate::base::audit::fired;
 use crate::base::work::{Result, Work};
 use crate::constraints::Routes;
 use crate::learn::engine::Number;
@@ -49,6 +50,7 @@ pub fn cuts(tour: &Tour, value: impl Fn(Number) -> f64, work: &mut Work) -> Resu
         order.sort_unstable();
         if size > 0 && sets.insert(order.clone()) {
             work.spend(4 * tour.arcs.len())?;
+            fired("capacity cut");
             let has = |node| order.binary_search(node).is_ok();
             let arcs = tour.arcs.iter().filter(|(from, to, _)| has(from) && has(to));
             let terms = arcs.map(|&(_, _, taken)| (1, taken));

@@ -4,25 +4,33 @@
 //! to integers, any multipliers give a sum that follows exactly, and the engine propagates that.
 
 mod capacities;
+mod cuts;
+mod factors;
 mod pool;
+mod rounds;
 mod rows;
 mod simplex;
 mod strengthen;
 mod subtours;
+#[cfg(test)]
+mod tests;
+mod waiting;
 
 use std::sync::Arc;
 
-use pool::{Pool, Scaled};
+use pool::{Pool, Scaled, whole_multiples};
+use rounds::Rounds;
 pub use rows::Rows;
-use simplex::{Simplex, Status, TOLERANCE};
+use simplex::{Simplex, Status};
+use waiting::Waiting;
 
-use super::engine::{Engine, Lit, Number, Term, Trail, View};
+use super::engine::{Engine, Lit, Number, Trail, View};
 use crate::base::random::Random;
 use crate::base::work::{Result, Work};
 use crate::domain::Propagated;
 
-/// The most rows in the basis, whose inverse is dense, and the most that one round adds.
-const MAX_ROWS: usize = 1500;
+/// The most rows in the basis. One round adds up to so many, and half as many as there are.
+const MAX_ROWS: usize = 20_000;
 const MAX_ADDED: usize = 100;
 
 pub struct Relaxation {
@@ -30,7 +38,9 @@ pub struct Relaxation {
     simplex: Simplex,
     /// The simplex's rows, each with its index in the pool unless it is a cut.
     active: Vec<(Arc<Scaled>, Option<usize>)>,
-    is_active: Vec<bool>,
+    waiting: Waiting,
+    /// The pivots at which rows that are slack are next dropped.
+    next_drop: usize,
     /// The objective's column, and its sign there.
     goal: Option<(usize, i64)>,
     /// The columns that were open at the root, when that was last looked at.
@@ -40,7 +50,9 @@ pub struct Relaxation {
     /// Whether the last call ended at an optimum that violates no row, or ran out of time.
     is_solved: bool,
     pub is_busy: bool,
-    has_shared: bool,
+    /// Each column's value in the root's last optimum.
+    root_values: Vec<f64>,
+    rounds: Rounds,
 }
 
 impl Relaxation {
@@ -51,7 +63,7 @@ impl Relaxation {
         engine: &Engine,
         work: &mut Work,
     ) -> Result<Option<Self>> {
-        let pool = Pool::new(rows, objective, engine, work)?;
+        let mut pool = Pool::new(rows, objective, engine, work)?;
         // Propagation does all that rows of two terms can.
         if pool.tours.is_empty() && pool.rows.iter().all(|row| row.terms.len() <= 2) {
             return Ok(None);
@@ -71,28 +83,36 @@ impl Relaxation {
                 }
             }
         });
-        let simplex = Simplex::new(costs);
-        let is_active = vec![false; pool.rows.len()];
+        let simplex = Simplex::new(costs.collect());
         let columns = pool.columns.len();
+        let mut waiting = Waiting::new(columns);
+        for row in std::mem::take(&mut pool.rows) {
+            work.spend(8 + 8 * row.terms.len())?;
+            waiting.add(row);
+        }
         let mut this = Self {
             pool,
             simplex,
             active: Vec::new(),
-            is_active,
+            waiting,
+            next_drop: 0,
             goal,
             open: (0..columns).collect(),
             seen: Vec::new(),
             is_solved: false,
             is_busy: false,
-            has_shared: false,
+            root_values: Vec::new(),
+            rounds: Rounds::new(work),
         };
         this.read_bounds(engine, work)?;
         // With the objective's definitions in the basis, each column starts with its true cost.
-        let (basic, rows): (Vec<_>, Vec<_>) =
-            this.pool.definitions.iter().copied().take(MAX_ROWS / 2).unzip();
-        rows.iter()
-            .try_for_each(|&row| this.activate(this.pool.rows[row].clone(), Some(row), work))?;
-        this.simplex.rebuild(&basic, &vec![true; rows.len()], &this.open, work)?;
+        for (column, index) in
+            std::mem::take(&mut this.pool.definitions).into_iter().rev().take(MAX_ROWS / 4)
+        {
+            let row = this.waiting.take(index);
+            this.activate(row, Some(index), work)?;
+            this.simplex.start_with(column);
+        }
         Ok(Some(this))
     }
 
@@ -100,6 +120,21 @@ impl Relaxation {
     pub fn value(&self, view: View) -> Option<f64> {
         let column = self.pool.column_of(view.var())?;
         Some(self.simplex.value(column) * self.pool.columns[column].scale * view.sign() as f64)
+    }
+
+    fn values(&self) -> Vec<f64> {
+        let columns = self.pool.columns.iter().enumerate();
+        columns.map(|(at, column)| self.simplex.value(at) * column.scale).collect()
+    }
+
+    pub fn has_solved_root(&self) -> bool {
+        !self.root_values.is_empty()
+    }
+
+    /// How far the root's optimum is from making a literal hold.
+    pub fn root_shortfall(&self, lit: Lit) -> f64 {
+        let value = self.pool.column_of(lit.view.var()).and_then(|at| self.root_values.get(at));
+        value.map_or(0.0, |value| (lit.bound as f64 - value * lit.view.sign() as f64).max(0.0))
     }
 
     /// Rounds up a column that is not whole there: one that is nearly so, and active in conflicts.
@@ -123,10 +158,10 @@ impl Relaxation {
     }
 
     fn activate(&mut self, row: Arc<Scaled>, index: Option<usize>, work: &mut Work) -> Result<()> {
-        let cost = self.simplex.add_row(row.terms.clone(), row.low, row.high);
-        index.into_iter().for_each(|index| self.is_active[index] = true);
+        self.simplex.add_row(row.terms.iter().copied(), row.low, row.high);
+        work.spend(16 + 6 * row.terms.len())?;
         self.active.push((row, index));
-        work.spend(cost)
+        Ok(())
     }
 
     /// Whether any value moved.
@@ -161,53 +196,46 @@ impl Relaxation {
     }
 
     /// Keeps only the rows that are tight.
-    fn drop_slack_rows(&mut self, work: &mut Work) -> Result<()> {
-        let basic: Vec<_> = self.simplex.basic_columns().collect();
-        let keeps: Vec<_> = self.simplex.tight_rows();
+    fn drop_slack_rows(&mut self, trail: &Trail, work: &mut Work) -> Result<()> {
         // An equation would be violated again at once.
-        let keeps: Vec<_> = keeps
-            .into_iter()
-            .zip(&self.active)
-            .map(|(is_tight, (row, _))| is_tight || row.low == row.high)
-            .collect();
+        let keeps = |(at, (row, _)): (usize, &(Arc<Scaled>, _))| {
+            self.simplex.is_tight(at) || row.low == row.high
+        };
+        let keeps: Vec<_> = self.active.iter().enumerate().map(keeps).collect();
         let mut each = keeps.iter();
         for (_, index) in self.active.extract_if(.., |_| each.next() == Some(&false)) {
-            index.into_iter().for_each(|index| self.is_active[index] = false);
+            index.into_iter().for_each(|index| self.waiting.put_back(index));
         }
-        self.simplex.rebuild(&basic, &keeps, &self.open, work)
+        let columns = self.pool.columns.iter();
+        let matters: Vec<_> =
+            columns.map(|it| trail.floor(it.view) != 0 || trail.floor(-it.view) != 0).collect();
+        self.next_drop = self.simplex.pivots + 100 + 2 * self.active.len();
+        work.spend(self.simplex.retain(&keeps, &matters))
     }
 
     /// Adds the rows that are violated most; false if there are none.
     fn add_violated_rows(&mut self, engine: &Engine, work: &mut Work) -> Result<bool> {
-        let mut violated = Vec::new();
-        for (index, row) in
-            self.pool.rows.iter().enumerate().filter(|(index, _)| !self.is_active[*index])
-        {
-            work.spend(2 + row.terms.len())?;
-            let sum: f64 =
-                row.terms.iter().map(|&(column, a)| a * self.simplex.value(column)).sum();
-            let excess = (sum - row.high).max(row.low - sum);
-            violated
-                .extend((excess > 10.0 * TOLERANCE).then(|| (excess, row.clone(), Some(index))));
-        }
+        let room =
+            (MAX_ADDED + self.active.len() / 2).min(MAX_ROWS.saturating_sub(self.active.len()));
+        let violated = self.waiting.violated(&self.simplex, work)?.into_iter().take(room);
+        let mut violated: Vec<_> =
+            violated.map(|index| (self.waiting.take(index), Some(index))).collect();
         for tour in self.pool.tours.iter().filter(|_| violated.is_empty()).collect::<Vec<_>>() {
             let value = |it: Number| {
                 self.value(it.view).unwrap_or(engine.trail.low(it.view) as f64) + it.offset as f64
             };
             let cuts = [capacities::cuts(tour, value, work)?, subtours::cuts(tour, value, work)?];
-            let cuts = cuts.into_iter().flatten();
-            violated.extend(
-                cuts.filter_map(|cut| {
-                    Some((1.0, self.pool.scaled(cut, &engine.trail)?.into(), None))
-                }),
-            );
+            let cuts =
+                cuts.into_iter().flatten().filter_map(|cut| self.pool.scaled(cut, &engine.trail));
+            violated.extend(cuts.map(|cut| (cut.into(), None)).take(room));
         }
-        violated.sort_by(|(excess, ..), (other, ..)| other.total_cmp(excess));
-        violated.truncate(MAX_ADDED.min(MAX_ROWS.saturating_sub(self.active.len())));
         let any = !violated.is_empty();
+        if any && self.simplex.pivots >= self.next_drop {
+            self.drop_slack_rows(&engine.trail, work)?;
+        }
         violated
             .into_iter()
-            .try_for_each(|(_, row, index)| self.activate(row, index, work))
+            .try_for_each(|(row, index)| self.activate(row, index, work))
             .map(|()| any)
     }
 
@@ -220,47 +248,47 @@ impl Relaxation {
         engine.unchanged = self.seen.len();
         let culprit = loop {
             let pivots = self.simplex.pivots;
-            let max_pivots = 100 + 2 * self.active.len();
-            let status = self.simplex.solve(goal, max_pivots, until, work)?;
+            let status = self.simplex.solve(goal, until, work)?;
             is_new |= self.simplex.pivots > pivots;
             match status {
                 Status::Stuck(variable, is_too_high) => break Some((variable, is_too_high)),
-                Status::Optimal if !is_new || !self.add_violated_rows(engine, work)? => {
+                Status::Optimal
+                    if !(is_new && self.add_violated_rows(engine, work)?
+                        || self.add_cuts(&engine.trail, work)?) =>
+                {
                     self.is_solved = true;
                     break goal.filter(|_| is_new || engine.trail.level() == 0);
                 }
-                _ if work.spent() >= until => {
+                Status::Optimal if work.spent() < until => is_new = true,
+                _ => {
                     self.is_busy = true;
                     break goal;
                 }
-                Status::Unfinished => self.drop_slack_rows(work)?,
-                Status::Optimal => {}
             }
         };
         let Some((variable, is_too_high)) = culprit else { return Ok(()) };
-        let Some((terms, bound)) = self.implied_sum(variable, is_too_high, &engine.trail, work)?
-        else {
-            return Ok(());
-        };
+        let used = self.tableau_row(variable, is_too_high, work)?;
+        let terms: usize = used.iter().map(|(row, _)| row.terms.len()).sum();
+        work.spend(self.pool.columns.len() + 2 * terms)?;
+        let Some((terms, bound)) = self.pool.combine(&used, &engine.trail) else { return Ok(()) };
         // The root's sum is worth having at every node of every search.
-        if self.is_solved
-            && engine.trail.level() == 0
-            && !std::mem::replace(&mut self.has_shared, true)
-        {
-            engine.add_sum(Lit::TRUE, &terms, bound);
+        if self.is_solved && engine.trail.level() == 0 {
+            if !self.has_solved_root() {
+                engine.add_sum(Lit::TRUE, &terms, bound);
+            }
+            self.root_values = self.values();
         }
         engine.apply_sum(&terms, bound, work)
     }
 
-    /// The sum by which a basic variable is at least, or at most, what it is now.
-    fn implied_sum(
+    /// The multiples of rows by which a basic variable is at least, or at most, what it is now.
+    fn tableau_row(
         &self,
         variable: usize,
         at_least: bool,
-        trail: &Trail,
         work: &mut Work,
-    ) -> Result<Option<(Vec<Term>, i128)>> {
-        let Some(multipliers) = self.simplex.multipliers(variable) else { return Ok(None) };
+    ) -> Result<Vec<(&Scaled, i64)>> {
+        let multipliers = self.simplex.multipliers(variable, work)?;
         // In the variable's own units, so that its coefficient is a power of two.
         let unit = self.pool.columns.get(variable).map_or(1.0, |column| column.scale)
             * if at_least { -1.0 } else { 1.0 };
@@ -268,10 +296,6 @@ impl Relaxation {
             self.active.iter().zip(multipliers).filter(|(_, multiplier)| multiplier.abs() > 1e-10);
         let used: Vec<_> =
             used.map(|((row, _), multiplier)| (&**row, multiplier * unit / row.scale)).collect();
-        work.spend(
-            self.pool.columns.len()
-                + used.iter().map(|(row, _)| 2 * row.terms.len()).sum::<usize>(),
-        )?;
-        Ok(self.pool.combine(&used, trail))
+        Ok(whole_multiples(&used))
     }
 }

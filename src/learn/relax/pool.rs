@@ -27,8 +27,24 @@ pub struct Scaled {
     pub scale: f64,
     /// Its coefficients match `terms`.
     coefficients: Vec<i64>,
-    ends: [i128; 2],
-    largest: f64,
+    pub ends: [i128; 2],
+    pub largest: f64,
+}
+
+impl Scaled {
+    pub fn exact_terms(&self) -> impl Iterator<Item = (usize, i64)> {
+        self.terms.iter().zip(&self.coefficients).map(|(&(column, _), &a)| (column, a))
+    }
+}
+
+/// Whole multiples of rows in about these proportions, as large as leaves room to add them.
+pub fn whole_multiples<'a>(rows: &[(&'a Scaled, f64)]) -> Vec<(&'a Scaled, i64)> {
+    let largest =
+        rows.iter().map(|(row, multiplier)| multiplier.abs() * row.largest).fold(0.0, f64::max);
+    let room = (1u64 << 56) as f64 / largest;
+    let factor = f64::from_bits(room.to_bits() & 0x7ff << 52).max(1.0);
+    let whole = |multiplier: f64| ((multiplier * factor).round() as i64).max(-i64::MAX);
+    rows.iter().map(|&(row, multiplier)| (row, whole(multiplier))).collect()
 }
 
 pub struct Pool {
@@ -135,7 +151,7 @@ impl Pool {
     }
 
     pub fn column_of(&self, var: usize) -> Option<usize> {
-        Some(self.column_of[var]).filter(|&column| column != NO_COLUMN)
+        self.column_of.get(var).copied().filter(|&column| column != NO_COLUMN)
     }
 
     /// With both ends finite. `None` if it always holds. A variable with no column is fixed for good.
@@ -176,20 +192,14 @@ impl Pool {
         })
     }
 
-    /// `Σ terms <= bound`, from integer multiples of rows in about these proportions. `None` if that
-    /// could overflow.
-    pub fn combine(&self, rows: &[(&Scaled, f64)], trail: &Trail) -> Option<(Vec<Term>, i128)> {
-        let largest =
-            rows.iter().map(|(row, multiplier)| multiplier.abs() * row.largest).fold(0.0, f64::max);
-        let room = (1u64 << 56) as f64 / largest;
-        let factor = f64::from_bits(room.to_bits() & 0x7ff << 52).max(1.0);
+    /// `Σ terms <= bound`, from multiples of rows. `None` if that could overflow.
+    pub fn combine(&self, rows: &[(&Scaled, i64)], trail: &Trail) -> Option<(Vec<Term>, i128)> {
         let mut coefficients = vec![0i64; self.columns.len()];
         let mut bound = 0i128;
-        for &(row, multiplier) in rows {
-            let multiple = (multiplier * factor).round() as i64;
+        for &(row, multiple) in rows {
             bound = bound
                 .checked_add(row.ends[usize::from(multiple > 0)].checked_mul(multiple.into())?)?;
-            for (&(column, _), &a) in row.terms.iter().zip(&row.coefficients) {
+            for (column, a) in row.exact_terms() {
                 coefficients[column] =
                     coefficients[column].checked_add(a.checked_mul(multiple)?)?;
             }

@@ -1,6 +1,9 @@
 //! The linear facts that encoding notes. Each holds in every solution, and any may be left out.
 
 use std::cmp::Reverse;
+use std::collections::{BTreeMap, VecDeque};
+
+use rustc_hash::FxHashMap;
 
 use crate::constraints::Routes;
 use crate::learn::engine::{Lit, Number, Term, Trail, View};
@@ -39,6 +42,15 @@ impl Row {
             terms.extend((sum != 0).then_some((var, sum)));
         }
         Some(Self { terms, low: low - constant, high: high - constant })
+    }
+
+    pub fn dot(&self, other: &Self) -> f64 {
+        let mut theirs = other.terms.iter().peekable();
+        let product = |&(var, a): &(usize, i64)| {
+            while theirs.next_if(|&&(own, _)| own < var).is_some() {}
+            theirs.next_if(|&&(own, _)| own == var).map_or(0.0, |&(_, b)| a as f64 * b as f64)
+        };
+        self.terms.iter().map(product).sum()
     }
 
     /// How many of some literals hold. `None` if one is not a Boolean's.
@@ -166,6 +178,41 @@ impl Rows {
         if self.rows.last().is_some_and(defines) {
             self.definitions.push((view.var(), self.rows.len() - 1));
         }
+    }
+
+    /// A view as a constant and terms, with those that are themselves sums opened up. `None` if a
+    /// weight would overflow.
+    pub fn terms_of(&self, view: View, trail: &Trail) -> Option<(Vec<Term>, i128)> {
+        let mut row_of: FxHashMap<_, _> = self.definitions.iter().rev().copied().collect();
+        let mut weights = BTreeMap::from([(view.var(), view.sign())]);
+        let mut constant = 0i128;
+        let mut waiting = VecDeque::from([view.var()]);
+        while let Some(var) = waiting.pop_front() {
+            let Some(row) = row_of.remove(&var).map(|row| &self.rows[row]) else { continue };
+            let &(_, own) = row.terms.iter().find(|&&(other, _)| other == var)?;
+            // Terms that pull both ways are seldom all low at once.
+            let is_total = row.terms.iter().all(|&(other, a)| other == var || (a > 0) != (own > 0));
+            if own.abs() != 1
+                || trail.is_boolean(View::of(var))
+                || !is_total && var != view.var() && row.terms.len() <= 3
+            {
+                continue;
+            }
+            let multiple = weights[&var].checked_mul(own)?;
+            constant = constant.checked_add(row.low.checked_mul(multiple.into())?)?;
+            for &(other, a) in &row.terms {
+                let weight = weights.entry(other).or_default();
+                *weight = weight
+                    .checked_sub(a.checked_mul(multiple)?)
+                    .filter(|it| it.unsigned_abs() < 1 << 60)?;
+                waiting.push_back(other);
+            }
+        }
+        weights.retain(|_, weight| *weight != 0);
+        let term =
+            |(var, a): (usize, i64)| (a.abs(), if a > 0 { View::of(var) } else { -View::of(var) });
+        (!weights.contains_key(&view.var()))
+            .then(|| (weights.into_iter().map(term).collect(), constant))
     }
 
     /// If a view is defined as a sum, the bound of each term that makes it least, the weightiest first.

@@ -1,4 +1,4 @@
-//! The dual simplex method on bounded variables, with the basis's inverse held dense.
+//! The dual simplex method on bounded variables, with steepest edges and long steps.
 //!
 //! Row `i` says that its terms equal variable `columns + i`, its slack. Nothing here need be exact:
 //! its answers only suggest multipliers.
@@ -6,21 +6,40 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::base::cpu::with_bit_instructions;
+use super::factors::{Factors, NEGLIGIBLE};
 use crate::base::work::{Result, Work};
 
 pub const TOLERANCE: f64 = 1e-6;
 const MIN_PIVOT: f64 = 1e-7;
-const NEGLIGIBLE: f64 = 1e-11;
-const NOT_BASIC: usize = usize::MAX;
+/// A reduced cost may have the wrong sign by this much, so that a larger pivot can be had.
+const COST_TOLERANCE: f64 = 1e-9;
+const NOT_BASIC: u32 = u32::MAX;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Variable {
     low: f64,
     high: f64,
     value: f64,
-    cost: f64,
     reduced_cost: f64,
+    /// In the basis.
+    place: u32,
+}
+
+impl Variable {
+    /// How far it is above its bounds, or below them if negative.
+    fn excess(&self) -> f64 {
+        (self.value - self.high).max(0.0) + (self.value - self.low).min(0.0)
+    }
+
+    /// Where it belongs while it is not basic.
+    fn cheaper_end(&self) -> f64 {
+        match self.reduced_cost {
+            cost if cost < -COST_TOLERANCE => self.high,
+            cost if cost > COST_TOLERANCE => self.low,
+            _ if self.high - self.value < self.value - self.low => self.high,
+            _ => self.low,
+        }
+    }
 }
 
 pub enum Status {
@@ -32,40 +51,51 @@ pub enum Status {
 
 #[derive(Default)]
 pub struct Simplex {
-    rows: Vec<Vec<(usize, f64)>>,
-    columns: Vec<Vec<(usize, f64)>>,
+    rows: Vec<Vec<(u32, f64)>>,
+    columns: Vec<Vec<(u32, f64)>>,
+    costs: Vec<f64>,
     variables: Vec<Variable>,
-    /// The variable at each place in the basis, and each variable's place.
-    basis: Vec<usize>,
-    places: Vec<usize>,
-    inverse: Vec<Vec<f64>>,
-    /// The squared length of each row of that.
-    norms: Vec<f64>,
+    /// The variable at each place, and about the squared length of that row of the inverse.
+    basis: Vec<(usize, f64)>,
+    factors: Factors,
+    /// Whether the rows have changed since those were made.
+    is_stale: bool,
     /// What moved variables have added to each row, which the basic ones are yet to make up for.
     drift: Vec<f64>,
+    has_drifted: bool,
     /// Scratch: a row of the tableau, and where it is not zero.
     tableau: Vec<f64>,
-    touched: Vec<usize>,
+    touched: Vec<u32>,
     pub pivots: usize,
 }
 
 impl Simplex {
-    pub fn new(costs: impl Iterator<Item = f64>) -> Self {
-        let variables: Vec<_> = costs
-            .map(|cost| Variable { cost, reduced_cost: cost, ..Variable::default() })
-            .collect();
-        let columns = vec![Vec::new(); variables.len()];
-        let places = vec![NOT_BASIC; variables.len()];
-        Self { tableau: vec![0.0; variables.len()], variables, columns, places, ..Self::default() }
+    pub fn new(costs: Vec<f64>) -> Self {
+        let variable = |&reduced_cost| Variable {
+            low: 0.0,
+            high: 0.0,
+            value: 0.0,
+            reduced_cost,
+            place: NOT_BASIC,
+        };
+        let variables = costs.iter().map(variable).collect();
+        let columns = vec![Vec::new(); costs.len()];
+        Self { tableau: vec![0.0; costs.len()], variables, columns, costs, ..Self::default() }
     }
 
     pub fn value(&self, variable: usize) -> f64 {
         self.variables[variable].value
     }
 
-    /// The multiples of the rows that give a basic variable in terms of the others.
-    pub fn multipliers(&self, variable: usize) -> Option<&[f64]> {
-        self.inverse.get(self.places[variable]).map(Vec::as_slice)
+    /// After solving: the multiples of the rows that give a basic variable in terms of the others.
+    pub fn multipliers(&self, variable: usize, work: &mut Work) -> Result<Vec<f64>> {
+        let mut unit = vec![0.0; self.rows.len()];
+        let mut multipliers = unit.clone();
+        unit.get_mut(self.variables[variable].place as usize).into_iter().for_each(|it| *it = 1.0);
+        if !self.is_stale {
+            work.spend(self.factors.solve_transposed(&mut unit, &mut multipliers))?;
+        }
+        Ok(multipliers)
     }
 
     /// One that is not basic goes to the end that its cost prefers. False if it did not move.
@@ -76,309 +106,309 @@ impl Simplex {
         }
         own.low = low;
         own.high = high;
-        let end = if own.reduced_cost < 0.0 { high } else { low };
-        let moves = self.places[variable] == NOT_BASIC && end != own.value;
+        let end = own.cheaper_end();
+        let moves = own.place == NOT_BASIC && end != own.value;
         if moves {
             self.shift(variable, end);
         }
         moves
     }
 
+    fn add_column(&self, variable: usize, times: f64, to: &mut [f64]) {
+        match self.columns.get(variable) {
+            Some(column) => column.iter().for_each(|&(row, a)| to[row as usize] += a * times),
+            None => to[variable - self.columns.len()] -= times,
+        }
+    }
+
     fn shift(&mut self, variable: usize, to: f64) {
         let by = to - std::mem::replace(&mut self.variables[variable].value, to);
-        match self.columns.get(variable) {
-            Some(column) => column.iter().for_each(|&(row, a)| self.drift[row] += a * by),
-            None => self.drift[variable - self.columns.len()] -= by,
-        }
+        let mut drift = std::mem::take(&mut self.drift);
+        self.add_column(variable, by, &mut drift);
+        self.drift = drift;
+        self.has_drifted = true;
     }
 
     fn make_up_for_drift(&mut self) -> usize {
-        let moved = self.drift.iter_mut().map(std::mem::take).enumerate();
-        let moved: Vec<_> = moved.filter(|&(_, drift)| drift != 0.0).collect();
-        for (&variable, own) in self.basis.iter().zip(&self.inverse).filter(|_| !moved.is_empty()) {
-            self.variables[variable].value -=
-                moved.iter().map(|&(row, by)| own[row] * by).sum::<f64>();
+        if !std::mem::take(&mut self.has_drifted) {
+            return 0;
         }
-        self.rows.len() * (2 + moved.len()) / 2
+        let mut changes = vec![0.0; self.rows.len()];
+        let cost = self.factors.solve(&mut self.drift, &mut changes);
+        for (&(variable, _), change) in self.basis.iter().zip(changes) {
+            self.variables[variable].value -= change;
+        }
+        cost + self.rows.len() / 2
     }
 
-    /// Its slack is basic. Gives the cost of adding it.
-    pub fn add_row(&mut self, terms: Vec<(usize, f64)>, low: f64, high: f64) -> usize {
-        let row = self.rows.len();
-        let mut cost = self.make_up_for_drift() + 4 * terms.len();
-        let mut own = vec![0.0; row];
-        let mut value = 0.0;
-        for &(column, a) in &terms {
-            self.columns[column].push((row, a));
-            value += a * self.value(column);
-            if let Some(theirs) = self.multipliers(column) {
-                own.iter_mut().zip(theirs).for_each(|(own, theirs)| *own += a * theirs);
-                cost += row / 4;
-            }
-        }
-        own.push(-1.0);
-        self.inverse.iter_mut().for_each(|other| other.push(0.0));
-        self.norms.push(own.iter().map(|it| it * it).sum());
-        self.inverse.push(own);
-        self.basis.push(self.variables.len());
-        self.places.push(row);
-        self.variables.push(Variable { low, high, value, ..Variable::default() });
+    /// Its slack is basic.
+    pub fn add_row(&mut self, terms: impl Iterator<Item = (usize, f64)>, low: f64, high: f64) {
+        let row = self.rows.len() as u32;
+        let terms: Vec<_> = terms.map(|(column, a)| (column as u32, a)).collect();
+        terms.iter().for_each(|&(column, a)| self.columns[column as usize].push((row, a)));
+        self.basis.push((self.variables.len(), 1.0));
+        self.variables.push(Variable { low, high, value: 0.0, reduced_cost: 0.0, place: row });
         self.rows.push(terms);
         self.drift.push(0.0);
         self.tableau.push(0.0);
-        cost
+        self.is_stale = true;
     }
 
-    /// A variable's column in terms of the basis.
-    fn column(&self, variable: usize) -> Vec<f64> {
-        let entry = |own: &Vec<f64>| match self.columns.get(variable) {
-            Some(column) => column.iter().map(|&(row, a)| own[row] * a).sum(),
-            None => -own[variable - self.columns.len()],
-        };
-        self.inverse.iter().map(entry).collect()
+    /// Makes a column basic in place of the last row's slack.
+    pub fn start_with(&mut self, column: usize) {
+        self.exchange(self.rows.len() - 1, column);
     }
 
-    /// Puts a variable in the basis, in the inverse alone. Gives the cost of that.
-    fn exchange(&mut self, place: usize, entering: usize, column: &[f64]) -> usize {
-        let mut pivot_row = std::mem::take(&mut self.inverse[place]);
-        pivot_row
-            .iter_mut()
-            .for_each(|it| *it = if it.abs() < NEGLIGIBLE { 0.0 } else { *it / column[place] });
-        let sparse: Vec<_> =
-            pivot_row.iter().copied().enumerate().filter(|&(_, entry)| entry != 0.0).collect();
-        let is_sparse = 6 * sparse.len() < pivot_row.len();
-        let mut cost = 3 * pivot_row.len();
-        let others = self.inverse.iter_mut().zip(&mut self.norms).zip(column);
-        with_bit_instructions(
-            #[inline(always)]
-            || {
-                for ((own, norm), &factor) in
-                    others.filter(|((own, _), factor)| factor.abs() > NEGLIGIBLE && !own.is_empty())
-                {
-                    *norm = match is_sparse {
-                        true => (*norm + subtract_sparse(own, factor, &sparse)).max(1e-4),
-                        false => subtract(own, factor, &pivot_row),
-                    };
-                    cost += 4 + sparse.len().min(pivot_row.len() / 6);
-                }
-            },
-        );
-        self.norms[place] = sparse.iter().map(|&(_, entry)| entry * entry).sum();
-        self.inverse[place] = pivot_row;
-        self.places[std::mem::replace(&mut self.basis[place], entering)] = NOT_BASIC;
-        self.places[entering] = place;
-        cost
+    fn exchange(&mut self, place: usize, entering: usize) {
+        let (variable, _) = &mut self.basis[place];
+        self.variables[std::mem::replace(variable, entering)].place = NOT_BASIC;
+        self.variables[entering].place = place as u32;
     }
 
     pub fn basic_columns(&self) -> impl Iterator<Item = usize> {
-        self.basis.iter().copied().filter(|&variable| variable < self.columns.len())
+        self.basis.iter().map(|&(variable, _)| variable).filter(|&it| it < self.columns.len())
     }
 
-    /// Whether each row's slack is at one of its ends.
-    pub fn tight_rows(&self) -> Vec<bool> {
-        self.places[self.columns.len()..].iter().map(|&place| place == NOT_BASIC).collect()
+    /// Whether a row's slack is held at one of its ends.
+    pub fn is_tight(&self, row: usize) -> bool {
+        self.variables[self.columns.len() + row].place == NOT_BASIC
     }
 
-    /// Starts again from just some rows, with some columns basic. That also clears rounding errors.
-    /// A column that is not `open` stays as it is for good, so one at zero leaves the rows.
-    pub fn rebuild(
-        &mut self,
-        basic: &[usize],
-        keeps: &[bool],
-        open: &[usize],
-        work: &mut Work,
-    ) -> Result<()> {
+    /// Drops some rows that are not tight, and from the others some columns that are 0 for good.
+    pub fn retain(&mut self, keeps_row: &[bool], keeps_column: &[bool]) -> usize {
         let columns = self.columns.len();
-        let fresh = Self::new(self.variables[..columns].iter().map(|it| it.cost));
-        let old = std::mem::replace(self, fresh);
-        let mut matters: Vec<_> = old.variables[..columns].iter().map(|it| it.low != 0.0).collect();
-        open.iter().for_each(|&column| matters[column] = true);
-        for ((mut terms, slack), _) in old
-            .rows
-            .into_iter()
-            .zip(&old.variables[columns..])
-            .zip(keeps)
-            .filter(|&(_, &keep)| keep)
+        let mut names: Vec<_> = (0..columns).map(Some).collect();
+        let slacks = self.variables.split_off(columns);
+        self.columns.iter_mut().for_each(Vec::clear);
+        let mut cost = 2 * columns;
+        for ((mut terms, slack), &keeps) in
+            std::mem::take(&mut self.rows).into_iter().zip(slacks).zip(keeps_row)
         {
-            terms.retain(|&(column, _)| matters[column]);
-            work.spend(self.add_row(terms, slack.low, slack.high))?;
-        }
-        let is_tight = old.places[columns..]
-            .iter()
-            .zip(keeps)
-            .filter(|&(_, &keep)| keep)
-            .map(|(&place, _)| place == NOT_BASIC);
-        let is_tight: Vec<_> = is_tight.collect();
-        let is_crash = !is_tight.contains(&true);
-        for &entering in basic {
-            let column = self.column(entering);
-            let free = (0..column.len()).filter(|&place| {
-                self.basis[place] >= columns
-                    && (is_crash || is_tight[place])
-                    && column[place].abs() > MIN_PIVOT
-            });
-            if let Some(place) = free.max_by(|&a, &b| column[a].abs().total_cmp(&column[b].abs())) {
-                work.spend(self.exchange(place, entering, &column))?;
+            names.push(keeps.then_some(self.variables.len()));
+            if keeps {
+                terms.retain(|&(column, _)| {
+                    keeps_column[column as usize]
+                        || self.variables[column as usize].place != NOT_BASIC
+                });
+                terms.iter().for_each(|&(column, a)| {
+                    self.columns[column as usize].push((self.rows.len() as u32, a))
+                });
+                cost += 8 + 3 * terms.len();
+                self.variables.push(slack);
+                self.rows.push(terms);
             }
         }
+        self.basis
+            .retain_mut(|(variable, _)| names[*variable].map(|name| *variable = name).is_some());
+        (0..)
+            .zip(&self.basis)
+            .for_each(|(place, &(variable, _))| self.variables[variable].place = place);
+        self.drift.truncate(self.rows.len());
+        self.tableau.truncate(self.variables.len());
+        self.is_stale = true;
+        cost
+    }
+
+    /// Gives the cost. Slacks take the places of any columns that make the basis singular.
+    fn factor(&mut self) -> usize {
+        loop {
+            let column = |place: usize| {
+                let (variable, _) = self.basis[place];
+                self.columns
+                    .get(variable)
+                    .map(Vec::as_slice)
+                    .ok_or_else(|| variable - self.columns.len())
+            };
+            match Factors::new(self.rows.len(), column) {
+                Ok(factors) => {
+                    self.factors = factors;
+                    return self.factors.setup_cost();
+                }
+                Err(unmatched) => {
+                    unmatched
+                        .into_iter()
+                        .for_each(|(place, row)| self.exchange(place, self.columns.len() + row));
+                    self.is_stale = true;
+                }
+            }
+        }
+    }
+
+    /// Works out the reduced costs and the values afresh, which also clears rounding errors.
+    fn refresh(&mut self) -> usize {
+        let mut cost = self.factor() + 4 * self.variables.len();
+        let cost_of = |variable: usize| self.costs.get(variable).copied().unwrap_or(0.0);
+        let mut basic_costs: Vec<_> =
+            self.basis.iter().map(|&(variable, _)| cost_of(variable)).collect();
         let mut prices = vec![0.0; self.rows.len()];
-        for (&variable, own) in self.basis.iter().zip(&self.inverse) {
-            subtract(&mut prices, -self.variables[variable].cost, own);
-        }
-        self.price(&prices);
+        cost += self.factors.solve_transposed(&mut basic_costs, &mut prices) + self.price(&prices);
+        self.drift.fill(0.0);
         for variable in 0..self.variables.len() {
-            let Variable { low, high, .. } =
-                if variable < columns { old.variables[variable] } else { self.variables[variable] };
             let own = &mut self.variables[variable];
-            let reduced_cost = own.cost - std::mem::take(&mut self.tableau[variable]);
-            own.low = low;
-            own.high = high;
-            own.reduced_cost = reduced_cost;
-            if self.places[variable] == NOT_BASIC {
-                self.shift(variable, if reduced_cost < 0.0 { high } else { low });
+            own.reduced_cost = self.costs.get(variable).unwrap_or(&0.0)
+                - std::mem::take(&mut self.tableau[variable]);
+            let end = if own.place == NOT_BASIC { own.cheaper_end() } else { 0.0 };
+            own.value = 0.0;
+            if end != 0.0 {
+                self.shift(variable, end);
             }
         }
-        work.spend(16 * columns + self.rows.len().pow(2) / 4)
+        self.is_stale = false;
+        cost
     }
 
     /// Fills `tableau` with a combination of the rows. Gives the cost of that.
     fn price(&mut self, multipliers: &[f64]) -> usize {
-        self.touched.clear();
         let mut cost = multipliers.len();
+        let mut count = 0;
+        self.touched.resize(self.variables.len() + 1, 0);
         for (row, &multiplier) in
-            multipliers.iter().enumerate().filter(|(_, multiplier)| multiplier.abs() > NEGLIGIBLE)
+            multipliers.iter().enumerate().filter(|(_, it)| it.abs() > NEGLIGIBLE)
         {
             for &(column, a) in &self.rows[row] {
-                if self.tableau[column] == 0.0 {
-                    self.touched.push(column);
-                }
+                let entry = &mut self.tableau[column as usize];
+                self.touched[count] = column;
+                count += usize::from(*entry == 0.0);
                 // Never quite zero again, so that it is listed once.
-                self.tableau[column] = self.tableau[column] + multiplier * a + f64::MIN_POSITIVE;
+                *entry = *entry + multiplier * a + f64::MIN_POSITIVE;
             }
             self.tableau[self.columns.len() + row] = -multiplier;
-            self.touched.push(self.columns.len() + row);
-            cost += self.rows[row].len();
+            self.touched[count] = (self.columns.len() + row) as u32;
+            count += 1;
+            cost += 8 + self.rows[row].len();
         }
-        cost + 3 * self.touched.len()
-    }
-
-    /// How far a variable is above its bounds, or below them if negative.
-    fn excess(&self, variable: usize) -> f64 {
-        let Variable { low, high, value, .. } = self.variables[variable];
-        (value - high).max(0.0) + (value - low).min(0.0)
+        self.touched.truncate(count);
+        cost / 2 + 3 * count
     }
 
     /// `goal` is the variable that costs, and whether it rises with the cost. The method stops once
-    /// that has left its bounds.
+    /// that has left its bounds, or when the meter says `until`.
     pub fn solve(
         &mut self,
         goal: Option<(usize, bool)>,
-        max_pivots: usize,
         until: u64,
         work: &mut Work,
     ) -> Result<Status> {
-        work.spend(self.make_up_for_drift())?;
         loop {
+            if self.factors.is_worn() {
+                work.spend(if self.is_stale { 0 } else { self.factor() })?;
+            }
+            if self.is_stale {
+                work.spend(self.refresh())?;
+            }
+            work.spend(self.make_up_for_drift() + self.rows.len())?;
             if let Some((goal, rises)) = goal
-                && self.excess(goal) * if rises { 1.0 } else { -1.0 } > TOLERANCE
+                && self.variables[goal].excess() * if rises { 1.0 } else { -1.0 } > TOLERANCE
             {
                 return Ok(Status::Stuck(goal, rises));
             }
-            let excesses = self.basis.iter().map(|&variable| self.excess(variable)).enumerate();
+            let excesses =
+                self.basis.iter().map(|&(it, norm)| (it, self.variables[it].excess(), norm));
             let scores = excesses
-                .filter(|(_, excess)| excess.abs() > TOLERANCE)
-                .map(|(at, by)| (at, by * by / self.norms[at]));
-            let Some((place, _)) = scores.max_by(|(_, score), (_, other)| score.total_cmp(other))
+                .filter(|(_, excess, _)| excess.abs() > TOLERANCE)
+                .map(|(variable, excess, norm)| (variable, excess * excess / norm));
+            let Some((leaving, _)) = scores.max_by(|(_, score), (_, other)| score.total_cmp(other))
             else {
                 return Ok(Status::Optimal);
             };
-            if self.pivots >= max_pivots || work.spent() >= until {
+            if work.spent() >= until {
                 return Ok(Status::Unfinished);
             }
-            let leaving = self.basis[place];
-            let own = std::mem::take(&mut self.inverse[place]);
-            let mut cost = self.price(&own) + own.len();
-            self.inverse[place] = own;
-            let choice = self.choose_entering(self.excess(leaving));
+            let multipliers = self.multipliers(leaving, work)?;
+            let mut cost = self.price(&multipliers);
+            let excess = self.variables[leaving].excess();
+            let choice = self.choose_entering(excess);
             if let Some(entering) = choice {
-                cost += self.pivot(place, entering);
+                cost += self.pivot(leaving, excess, entering, multipliers);
             }
-            self.touched.drain(..).for_each(|variable| self.tableau[variable] = 0.0);
+            self.touched.iter().for_each(|&variable| self.tableau[variable as usize] = 0.0);
             work.spend(cost)?;
             if choice.is_none() {
-                return Ok(Status::Stuck(leaving, self.excess(leaving) > 0.0));
+                return Ok(Status::Stuck(leaving, excess > 0.0));
             }
         }
     }
 
-    /// The long-step ratio test: those whose whole range is too little go to their other end.
+    /// The long-step ratio test: those whose whole range is too little go to their other end. Of
+    /// the others that come about as soon, the largest pivot is taken.
     fn choose_entering(&mut self, excess: f64) -> Option<usize> {
         let candidates = self.touched.iter().filter_map(|&variable| {
-            let own = &self.variables[variable];
-            let entry = self.tableau[variable] * excess.signum();
+            let own = &self.variables[variable as usize];
+            let entry = self.tableau[variable as usize] * excess.signum();
             let helps = if own.value == own.low { entry > MIN_PIVOT } else { entry < -MIN_PIVOT };
-            let is_free = helps && own.low < own.high && self.places[variable] == NOT_BASIC;
-            is_free
+            (helps & (own.low < own.high) & (own.place == NOT_BASIC))
                 .then(|| Reverse(((own.reduced_cost / entry).max(0.0).abs().to_bits(), variable)))
         });
         let mut queue = BinaryHeap::from_iter(candidates);
+        let mut pop =
+            || queue.pop().map(|Reverse((ratio, it))| (f64::from_bits(ratio), it as usize));
         let mut flipped = Vec::new();
         let mut rest = excess.abs();
-        loop {
-            let Reverse((_, variable)) = queue.pop()?;
+        let (ratio, mut entering) = loop {
+            let (ratio, variable) = pop()?;
             let Variable { low, high, value, .. } = self.variables[variable];
             rest -= self.tableau[variable].abs() * (high - low);
             if rest <= TOLERANCE {
-                flipped.into_iter().for_each(|(variable, end)| self.shift(variable, end));
-                return Some(variable);
+                break (ratio, variable);
             }
             flipped.push((variable, if value == low { high } else { low }));
+        };
+        let size = |variable: usize| self.tableau[variable].abs();
+        let mut limit = ratio + COST_TOLERANCE / size(entering);
+        while let Some((ratio, variable)) = pop().filter(|&(ratio, _)| ratio <= limit) {
+            limit = limit.min(ratio + COST_TOLERANCE / size(variable));
+            entering = if size(variable) > size(entering) { variable } else { entering };
         }
+        flipped.into_iter().for_each(|(variable, end)| self.shift(variable, end));
+        Some(entering)
     }
 
-    fn pivot(&mut self, place: usize, entering: usize) -> usize {
-        let leaving = self.basis[place];
-        let column = self.column(entering);
-        let Variable { low, high, value, .. } = self.variables[leaving];
-        let end = if value > high { high } else { low };
-        let cost = self.make_up_for_drift()
-            + column.len() * self.columns.get(entering).map_or(1, Vec::len);
-        let dual_step = self.variables[entering].reduced_cost / self.tableau[entering];
-        for &variable in self.touched.iter().filter(|&&variable| self.places[variable] == NOT_BASIC)
-        {
-            self.variables[variable].reduced_cost -= dual_step * self.tableau[variable];
+    fn pivot(
+        &mut self,
+        leaving: usize,
+        excess: f64,
+        entering: usize,
+        mut multipliers: Vec<f64>,
+    ) -> usize {
+        let mut cost = self.make_up_for_drift() + 2 * self.rows.len();
+        let place = self.variables[leaving].place as usize;
+        let norm: f64 = multipliers.iter().map(|it| it * it).sum();
+        let mut products = vec![0.0; self.rows.len()];
+        let mut column = products.clone();
+        cost += self.factors.solve(&mut multipliers, &mut products);
+        self.add_column(entering, 1.0, &mut multipliers);
+        cost += self.factors.solve(&mut multipliers, &mut column);
+        let entry = self.tableau[entering];
+        // The same number by row and by column. If they differ, errors have built up.
+        self.is_stale = (column[place] - entry).abs() > 1e-6 * entry.abs();
+        column[place] = entry;
+
+        let step = (self.variables[entering].reduced_cost / entry * excess.signum()).max(0.0)
+            * excess.signum();
+        for &variable in &self.touched {
+            self.variables[variable as usize].reduced_cost -=
+                step * self.tableau[variable as usize];
         }
-        let step = (self.value(leaving) - end) / column[place];
-        self.basis
-            .iter()
-            .zip(&column)
-            .for_each(|(&variable, entry)| self.variables[variable].value -= step * entry);
+        let own = &mut self.variables[leaving];
+        own.reduced_cost = -step;
+        let end = if excess > 0.0 { own.high } else { own.low };
+        let step = (own.value - end) / entry;
+        for (((variable, own_norm), &a), product) in
+            self.basis.iter_mut().zip(&column).zip(products)
+        {
+            if a.abs() > NEGLIGIBLE {
+                let ratio = a / entry;
+                self.variables[*variable].value -= step * a;
+                *own_norm = (*own_norm + ratio * (ratio * norm - 2.0 * product)).max(1e-4);
+            }
+        }
         self.variables[entering].value += step;
         self.variables[leaving].value = end;
-        self.variables[leaving].reduced_cost = -dual_step;
+        self.basis[place] = (leaving, (norm / (entry * entry)).max(1e-4));
+        self.exchange(place, entering);
+        self.factors.replace(place, &column);
         self.pivots += 1;
-        cost + self.exchange(place, entering, &column)
+        self.is_stale |= self.pivots.is_multiple_of(1 << 10);
+        cost
     }
-}
-
-/// `own -= factor × other`. Gives the squared length of the result, summed in a fixed order.
-#[inline(always)]
-fn subtract(own: &mut [f64], factor: f64, other: &[f64]) -> f64 {
-    own.iter_mut().zip(other).for_each(|(own, other)| *own -= factor * other);
-    let (chunks, rest) = own.as_chunks::<8>();
-    let lanes = chunks
-        .iter()
-        .fold([0.0; 8], |sums, it| std::array::from_fn(|at| sums[at] + it[at] * it[at]));
-    lanes.into_iter().chain(rest.iter().map(|it| it * it)).sum()
-}
-
-/// The same, giving the change in that length.
-#[inline(always)]
-fn subtract_sparse(own: &mut [f64], factor: f64, other: &[(usize, f64)]) -> f64 {
-    let change = |&(at, entry): &(usize, f64)| {
-        let before = own[at];
-        own[at] -= factor * entry;
-        own[at] * own[at] - before * before
-    };
-    other.iter().map(change).sum()
 }

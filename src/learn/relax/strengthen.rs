@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rows::{Row, UNBOUNDED};
+use crate::base::audit::fired;
 use crate::base::work::{Result, Work};
 use crate::learn::engine::{Engine, Lit, Trail, View};
 
@@ -60,6 +61,7 @@ pub fn groups<'a>(
             group.push(member);
             next = candidates.first().copied();
         }
+        fired("group of clashes");
         rows.extend(Row::count(&group, 0, 1, trail));
     }
     Ok(rows)
@@ -84,6 +86,7 @@ pub fn with_switch(row: &Row, engine: &Engine) -> Option<Row> {
         common.first()?;
     }
     let room = i64::try_from(row.high - least).ok().filter(|&room| room > 0)?;
+    fired("knapsack with a switch");
     let terms = row.terms.iter().map(|&(var, a)| (a, View::of(var).into()));
     Row::new(terms.chain([(-room, trail.indicator(*switches?.first()?)?)]), -UNBOUNDED, least)
 }

@@ -1,6 +1,7 @@
 //! Finds sets of nodes that a fractional tour hardly leaves, by Stoer and Wagner's minimum cut.
 
 use super::rows::{Row, Tour, UNBOUNDED};
+use crate::base::audit::fired;
 use crate::base::matching::strong_components;
 use crate::base::work::{Result, Work};
 use crate::learn::engine::Number;
@@ -82,6 +83,7 @@ pub fn cuts(tour: &Tour, value: impl Fn(Number) -> f64, work: &mut Work) -> Resu
 
 /// Said of the smaller side.
 fn no_cycle_within(nodes: &[usize], tour: &Tour) -> Option<Row> {
+    fired("subtour cut");
     let is_smaller = 2 * nodes.len() <= tour.nodes;
     let mut is_inside = vec![!is_smaller; tour.nodes];
     nodes.iter().for_each(|&node| is_inside[node] = is_smaller);

@@ -1,9 +1,10 @@
-//! Turns a conflict into a clause: at the first unique implication point, and then minimized.
+//! Turns a conflict into a clause, at the first unique implication point.
+
+mod minimizing;
+
+use std::collections::BinaryHeap;
 
 use super::engine::{Engine, Lit, Reason, Trail};
-
-/// How far back a literal's reasons are followed to show that it is redundant.
-const MAX_DEPTH: usize = 24;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Mark {
@@ -28,6 +29,11 @@ pub struct Analysis {
     in_clause: Vec<u32>,
     has_level: Vec<bool>,
     reasons: Vec<Lit>,
+    /// The clause's literals with their levels, and the events of one level that are yet to be explained.
+    kept: Vec<(usize, Lit)>,
+    open: BinaryHeap<(usize, i64)>,
+    /// The work that looking for one literal for each level has earned.
+    credit: i64,
     pub cost: usize,
     /// Its first literal is the one to assert, and its second is of the level to go back to.
     pub clause: Vec<Lit>,
@@ -106,80 +112,5 @@ impl Analysis {
             }
         }
         new
-    }
-
-    fn make_clause(&mut self, point: usize, engine: &Engine) -> LearnedClause {
-        let trail = &engine.trail;
-        let mut events = std::mem::take(&mut self.earlier);
-        let level_of = |event: usize| trail.events[event].level as usize;
-        let view_of = |event: usize| trail.events[event].lit.view.index();
-        events.push(point);
-        events.sort_unstable_by(|a, b| b.cmp(a));
-        // Of one view's bounds the latest says all. The others still count as known.
-        events.retain(|&event| {
-            let is_latest = self.in_clause[view_of(event)] == 0;
-            if is_latest {
-                self.in_clause[view_of(event)] = event as u32 + 1;
-                self.has_level[level_of(event)] = true;
-            } else {
-                self.marks[event] = Mark::Unseen;
-            }
-            is_latest
-        });
-        self.clause.clear();
-        let mut glue = 0;
-        let mut last_level = usize::MAX;
-        let mut back = 0;
-        for &event in &events {
-            if event == point || !self.follows(event, 0, engine) {
-                self.clause.push(!self.needed(event, trail));
-                glue += u32::from(
-                    std::mem::replace(&mut last_level, level_of(event)) != level_of(event),
-                );
-                back = if self.clause.len() == 2 { level_of(event) } else { back };
-            }
-        }
-        for event in events.drain(..) {
-            self.in_clause[view_of(event)] = 0;
-            self.has_level[level_of(event)] = false;
-        }
-        self.earlier = events;
-        self.cost += 8 * self.marked.len();
-        self.marked.drain(..).for_each(|event| self.marks[event] = Mark::Unseen);
-        LearnedClause { backjump_level: back, glue }
-    }
-
-    /// Whether an event follows from literals of the clause that came before it. No two can
-    /// then be left out because of each other.
-    fn follows(&mut self, event: usize, depth: usize, engine: &Engine) -> bool {
-        let trail = &engine.trail;
-        let start = self.reasons.len();
-        let reason = trail.events[event].reason;
-        if matches!(reason, Reason::Decision) || depth > MAX_DEPTH {
-            return false;
-        }
-        self.cost += engine.explain(reason, self.needed(event, trail), event, &mut self.reasons);
-        let all_follow = (start..self.reasons.len()).all(|at| {
-            let lit = self.reasons[at];
-            let held = self.in_clause[lit.view.index()] as usize;
-            if trail.always_holds(lit)
-                || (1..=event).contains(&held) && self.needs[held - 1] >= lit.bound
-            {
-                return true;
-            }
-            let cause = trail.event_of(lit);
-            if self.marks[cause] != Mark::Unseen
-                || !self.has_level[trail.events[cause].level as usize]
-            {
-                return self.marks[cause] == Mark::Redundant && self.needs[cause] >= lit.bound;
-            }
-            self.needs[cause] = lit.bound;
-            let follows = self.follows(cause, depth + 1, engine);
-            self.marks[cause] = if follows { Mark::Redundant } else { Mark::Essential };
-            self.marked.push(cause);
-            follows
-        });
-        self.reasons.truncate(start);
-        all_follow
     }
 }

@@ -1,0 +1,153 @@
+//! Equations between a few small variables, said value by value where values are what matter.
+//!
+//! A sum carries only bounds, so an index such as `5 * row + column` would lose every hole.
+
+use super::Encoder;
+use super::arithmetic::Sum;
+use crate::base::audit::fired;
+use crate::base::work::Result;
+use crate::constraints::{AnyRule, Constraint, Linear, Relation};
+use crate::domain::Var;
+use crate::learn::engine::Lit;
+use crate::model::{Model, Use};
+
+/// The most pairs of a row and a column that each get a literal.
+const MAX_CELLS: usize = 1 << 12;
+
+/// How much the constraints care for a variable's single values.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Interest {
+    Bounds,
+    Values,
+    /// Each of its values picks an item or a row.
+    Index,
+}
+
+fn interest_of(rule: &AnyRule, position: usize, arity: usize) -> Interest {
+    use AnyRule::*;
+    match rule {
+        Element(_) if position == 0 => Interest::Index,
+        Table(_) | Circuit(_) | Subcircuit(_) | Routes(_) | Inverse(_) => Interest::Index,
+        Element(element) if element.constants.is_some() => Interest::Bounds,
+        Absolute(_) | Count(_) | Lookup(_) | Power(_) | Quotient(_) | Remainder(_)
+            if position + 1 == arity =>
+        {
+            Interest::Bounds
+        }
+        Linear(sum) if sum.relation == Relation::NotEqual && arity == 2 => Interest::Values,
+        Reified(reified) => match &reified.rule {
+            Member(set) => match set.intervals[..] {
+                [(i64::MIN, _)] | [(_, i64::MAX)] => Interest::Bounds,
+                _ => Interest::Values,
+            },
+            Equal(_) => Interest::Values,
+            rule => interest_of(rule, position, arity - 1),
+        },
+        Linear(_) | Equal(_) | Member(_) | Extremum(_) | Lex(_) | Product(_) => Interest::Bounds,
+        NoOverlap(_) | Cumulative(_) => Interest::Bounds,
+        _ => Interest::Values,
+    }
+}
+
+/// For each variable. What is asked of one is asked of those that are just a multiple of it.
+pub fn interests(model: &Model) -> Vec<Interest> {
+    let of_use = |&Use { constraint, position }: &Use| {
+        let Constraint { scope, rule, .. } = &model.constraints()[constraint];
+        interest_of(rule, position, scope.len())
+    };
+    let of_variable = |var| model.uses(var).iter().map(of_use).max().unwrap_or(Interest::Bounds);
+    let mut interests: Vec<_> = (0..model.variables()).map(of_variable).collect();
+    for constraint in model.constraints().iter().rev().filter(|it| is_equation(it)) {
+        if let [a, b] = constraint.scope[..] {
+            interests[a] = interests[a].max(interests[b]);
+            interests[b] = interests[a];
+        }
+    }
+    interests
+}
+
+pub fn is_equation(constraint: &Constraint) -> bool {
+    matches!(constraint.rule, AnyRule::Equal(_))
+        || constraint.rule.as_sum().is_some_and(|it| it.relation == Relation::Equal)
+}
+
+impl Encoder<'_, '_> {
+    /// Whether an equation of these variables is better said by values than as a sum.
+    fn suits_values(&self, inputs: &[Var], result: Var) -> bool {
+        let cells = inputs.iter().map(|&var| self.size(var)).fold(1, usize::saturating_mul);
+        let (low, high) = self.bounds(result);
+        let is_wanted = match (self.interests[result], inputs) {
+            (Interest::Index, [_]) => true,
+            // Most cells must differ, as they do in an index.
+            (Interest::Index, [_, _]) => {
+                cells <= MAX_CELLS && cells as u64 <= 2 * low.abs_diff(high)
+            }
+            (Interest::Values, &[input]) => self.is_small(input),
+            _ => false,
+        };
+        is_wanted
+            && Some(result) != self.objective
+            && self.affords(cells.saturating_mul(32).saturating_add(self.spelling_room(inputs)))
+    }
+
+    pub(super) fn equation_by_values(&mut self, linear: &Linear, scope: &[Var]) -> Result<bool> {
+        let is_open = |&at: &usize| self.size(scope[at]) > 1;
+        let is_unit = |&at: &usize| {
+            linear.terms[at].coefficient.abs() == 1
+                && linear.terms[at].base == self.model.values(scope[at]).consecutive_from()
+        };
+        let open: Vec<_> = (0..scope.len()).filter(is_open).take(4).collect();
+        let width = |var| (self.interests[var], self.bounds(var).1 - self.least(var), var);
+        let Some(last) = open.iter().copied().filter(is_unit).max_by_key(|&at| width(scope[at]))
+        else {
+            return Ok(false);
+        };
+        let others: Vec<_> = open.into_iter().filter(|&at| at != last).collect();
+        let inputs: Vec<_> = others.iter().map(|&at| scope[at]).collect();
+        if !self.suits_values(&inputs, scope[last]) {
+            return Ok(false);
+        }
+        // The same equation with the result last and negative, which makes it a function.
+        let order: Vec<_> = (0..scope.len()).filter(|&at| at != last).chain([last]).collect();
+        let vars: Vec<_> = order.iter().map(|&at| scope[at]).collect();
+        let sign = -linear.terms[last].coefficient;
+        let mut terms: Vec<_> = order.iter().map(|&at| linear.terms[at]).collect();
+        terms.iter_mut().for_each(|term| term.coefficient *= sign);
+        let constant = sign * linear.constant;
+        let rule = Linear::of_terms(terms, Relation::Equal, constant, self.model.scope_of(&vars));
+        fired("equation by values");
+        self.map(&Constraint::new(vars, rule)).map(|()| true)
+    }
+
+    /// `b == a + offset`
+    pub(super) fn equal(&mut self, a: Var, b: Var, offset: i64) -> bool {
+        let is_spelled = self.size(a).max(self.size(b)) <= 2 || self.suits_values(&[a], b);
+        if is_spelled && Some(b) != self.objective {
+            let shifted =
+                self.spelling(a).iter().map(|&(number, lit)| (number + offset, lit)).collect();
+            self.spell_as(b, shifted);
+            return true;
+        }
+        for (from, to, offset) in [(a, b, offset), (b, a, -offset)] {
+            if self.size(to) > 2 && self.out.variables[to].number.is_none() {
+                let number = self.number(from).plus(offset);
+                let (low, high) = self.bounds(to);
+                self.out.variables[to].number = Some(number);
+                self.clause([number.at_least(low)]);
+                self.clause([number.at_most(high)]);
+                return true;
+            }
+        }
+        let gap = self.gap(a, b, offset);
+        self.define(gap, Some(a.min(b)));
+        true
+    }
+
+    /// `sum == 0`, which may be what gives one of its variables.
+    pub(super) fn define(&mut self, sum: Sum, var: Option<Var>) {
+        self.zero(Lit::TRUE, sum);
+        if let Some(number) = var.and_then(|var| self.out.variables[var].number) {
+            self.out.rows.note_definition(number.view);
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! The factors against their matrix, the simplex against duality, and cuts against every point.
+
+use super::factors::Factors;
+use super::simplex::{Simplex, Status};
+use super::{Relaxation, Rows};
+use crate::base::random::Random;
+use crate::base::work::{Patient, Work};
+use crate::constraints::harness::every_tuple;
+use crate::learn::engine::{Engine, Lit, Term, View};
+
+fn between(low: i64, high: i64, random: &mut Random) -> i64 {
+    low + random.below((high - low + 1) as usize) as i64
+}
+
+fn sparse(size: usize, random: &mut Random) -> Vec<(u32, f64)> {
+    let entries = (0..size as u32).map(|at| (at, between(-3, 3, random) * between(0, 1, random)));
+    entries.filter(|&(_, it)| it != 0).map(|(at, it)| (at, it as f64)).collect()
+}
+
+fn dense(size: usize, entries: &[(u32, f64)]) -> Vec<f64> {
+    let mut all = vec![0.0; size];
+    entries.iter().for_each(|&(at, value)| all[at as usize] = value);
+    all
+}
+
+fn dot(entries: &[(u32, f64)], with: &[f64]) -> f64 {
+    entries.iter().map(|&(at, value)| value * with[at as usize]).sum()
+}
+
+#[test]
+fn factors_solve_both_ways_as_columns_change() {
+    let mut outcomes = [0; 2];
+    for seed in 0..600 {
+        let random = &mut Random::new(seed);
+        let size = 1 + random.below(12);
+        let is_slack: Vec<_> = (0..size).map(|_| random.below(4) == 0).collect();
+        let column =
+            |at: usize| if is_slack[at] { vec![(at as u32, -1.0)] } else { sparse(size, random) };
+        let mut columns: Vec<_> = (0..size).map(column).collect();
+        let factored =
+            Factors::new(size, |at| if is_slack[at] { Err(at) } else { Ok(&columns[at][..]) });
+        outcomes[usize::from(factored.is_ok())] += 1;
+        let Ok(mut factors) = factored else { continue };
+        for _ in 0..5 {
+            let wanted = sparse(size, random);
+            let [mut by_place, mut by_row] = [vec![0.0; size], vec![0.0; size]];
+            factors.solve(&mut dense(size, &wanted), &mut by_place);
+            factors.solve_transposed(&mut dense(size, &wanted), &mut by_row);
+            for (at, due) in dense(size, &wanted).into_iter().enumerate() {
+                let row = columns.iter().map(|column| dense(size, column)[at]);
+                let made: f64 = row.zip(&by_place).map(|(a, b)| a * b).sum();
+                assert!(
+                    (made - due).abs() + (dot(&columns[at], &by_row) - due).abs() < 1e-6,
+                    "seed {seed}"
+                );
+            }
+            if let Some(place) = by_place.iter().position(|it| it.abs() > 0.1) {
+                factors.replace(place, &by_place);
+                columns[place] = wanted;
+            }
+        }
+    }
+    assert!(outcomes[0] > 50 && outcomes[1] > 200, "{outcomes:?}");
+}
+
+#[test]
+fn an_optimum_meets_every_row_and_its_multipliers_prove_it() {
+    let mut host = Patient;
+    let work = &mut Work::new(&mut host);
+    let mut outcomes = [0; 2];
+    for seed in 0..300 {
+        let random = &mut Random::new(seed);
+        let size = 2 + random.below(20);
+        // The last column is the cost, and the first row gives it.
+        let mut simplex = Simplex::new(dense(size + 1, &[(size as u32, 1.0)]));
+        let mut bounds = [vec![(0.0, 3.0); size], vec![(-1e3, 1e3)]].concat();
+        let mut rows = vec![([sparse(size, random), vec![(size as u32, -1.0)]].concat(), 0.0, 0.0)];
+        let add = |simplex: &mut Simplex, (terms, low, high): &(Vec<(u32, f64)>, f64, f64)| {
+            simplex.add_row(terms.iter().map(|&(at, a)| (at as usize, a)), *low, *high);
+        };
+        add(&mut simplex, &rows[0]);
+        simplex.start_with(size);
+        for _ in 0..8 {
+            let low = between(-6, 3, random) as f64;
+            rows.push((sparse(size, random), low, low + between(0, 9, random) as f64));
+            add(&mut simplex, &rows[rows.len() - 1]);
+            bounds[random.below(size)] =
+                (between(0, 1, random) as f64, between(1, 3, random) as f64);
+            bounds
+                .iter()
+                .enumerate()
+                .for_each(|(at, &(low, high))| _ = simplex.set_bounds(at, low, high));
+            let status = simplex.solve(None, u64::MAX, work).unwrap();
+            let (variable, sign) = match status {
+                Status::Stuck(variable, is_too_high) => {
+                    (variable, if is_too_high { -1.0 } else { 1.0 })
+                }
+                _ => (size, -1.0),
+            };
+            // Multiples of the rows come to nothing, so this is never above 0 if there is a solution.
+            let mut least = 0.0;
+            let mut sums = vec![0.0; size + 1];
+            for ((terms, low, high), multiple) in
+                rows.iter().zip(simplex.multipliers(variable, work).unwrap())
+            {
+                terms.iter().for_each(|&(at, a)| sums[at as usize] += sign * multiple * a);
+                least -= (sign * multiple * low).max(sign * multiple * high);
+            }
+            let values: Vec<_> = (0..=size).map(|at| simplex.value(at)).collect();
+            let is_optimal = matches!(status, Status::Optimal);
+            let mut claimed = bounds.clone();
+            claimed[size].1 = if is_optimal { values[size] - 1e-3 } else { 1e3 };
+            least += sums
+                .iter()
+                .zip(claimed)
+                .map(|(a, (low, high))| (a * low).min(a * high))
+                .sum::<f64>();
+            assert!(least > 1e-7, "seed {seed}: {least}");
+            let is_within =
+                |value: f64, low: f64, high: f64| low - 1e-5 <= value && value <= high + 1e-5;
+            let fits =
+                rows.iter().all(|(terms, low, high)| is_within(dot(terms, &values), *low, *high))
+                    && values
+                        .iter()
+                        .zip(&bounds)
+                        .all(|(&value, &(low, high))| is_within(value, low, high));
+            assert_eq!(fits, is_optimal, "seed {seed}");
+            outcomes[usize::from(is_optimal)] += 1;
+        }
+    }
+    assert!(outcomes[0] > 300 && outcomes[1] > 1000, "{outcomes:?}");
+}
+
+#[test]
+fn no_cut_removes_a_whole_point() {
+    let mut host = Patient;
+    let work = &mut Work::new(&mut host);
+    let mut cuts = 0;
+    for seed in 0..400 {
+        let random = &mut Random::new(seed);
+        let mut engine = Engine::new();
+        let mut rows = Rows::default();
+        let spreads = [1, 1, 1, 1, 2, 3, 5];
+        let lows = spreads.map(|_| between(-2, 2, random));
+        let views: Vec<_> =
+            (0..7).map(|at| engine.add_integer(lows[at], lows[at] + spreads[at])).collect();
+        let scale = [9, 9, 1000, 1_000_003][random.below(4)];
+        let mut draw = || -> Vec<Term> {
+            let term = |&view: &View| {
+                (between(1, scale, random), if random.below(2) == 0 { view } else { -view })
+            };
+            views.iter().map(term).collect()
+        };
+        let value = |terms: &[Term], point: &[usize]| -> i128 {
+            let own =
+                |view: View| (lows[view.var() - 1] + point[view.var() - 1] as i64) * view.sign();
+            terms.iter().map(|&(a, view)| i128::from(a * own(view))).sum()
+        };
+        let mut points = every_tuple(&spreads.map(|spread| (0..=spread as usize).collect()));
+        for terms in [draw(), draw(), draw()] {
+            let bound = value(&terms, &points[points.len() / 2]);
+            rows.add_conditional(Lit::TRUE, &terms, bound, &engine.trail);
+            points.retain(|point| value(&terms, point) <= bound);
+        }
+        let costs = draw();
+        let total = engine.add_integer(-99 * scale, 99 * scale);
+        let negated: Vec<_> =
+            costs.iter().map(|&(a, view)| (a, -view)).chain([(1, total)]).collect();
+        for terms in [negated, [&costs[..], &[(1, -total)]].concat()] {
+            rows.add_conditional(Lit::TRUE, &terms, 0, &engine.trail);
+        }
+        rows.note_definition(total);
+        let mut relaxation = Relaxation::new(rows, Some(total), &engine, work).unwrap().unwrap();
+        relaxation.propagate(&mut engine, u64::MAX, work).unwrap();
+        for (row, index) in &relaxation.active {
+            cuts += usize::from(index.is_none_or(|index| index > 3));
+            for point in &points {
+                let own = |view| {
+                    if view == total { value(&costs, point) } else { value(&[(1, view)], point) }
+                };
+                let terms = row
+                    .exact_terms()
+                    .map(|(at, a)| i128::from(a) * own(relaxation.pool.columns[at].view));
+                assert!((row.ends[0]..=row.ends[1]).contains(&terms.sum()), "seed {seed}");
+            }
+        }
+    }
+    assert!(cuts > 400, "{cuts}");
+}
