@@ -4,7 +4,8 @@
 
 FOLDER is a copy of github.com/MiniZinc/minizinc-benchmarks, and `minizinc` must be on the path.
 Both solvers get the problem that `read_flatzinc` makes, and both are charged for the reading.
-CP-SAT is not charged for translating it, which is csplab's work.
+CP-SAT is not charged for translating it, which is csplab's work. A second mean leaves the reading
+out of both times.
 """
 
 import argparse
@@ -16,6 +17,7 @@ import tempfile
 from pathlib import Path
 from statistics import geometric_mean
 from time import perf_counter
+from typing import NamedTuple
 
 import instances
 from attempt import Outcome, time_left
@@ -29,6 +31,18 @@ from measure import peak_bytes
 KINDS = {"satisfaction": "4x", "optimization": "2x"}
 #: A child is ended after so many times the cap. Nothing else stops reading or translating.
 PATIENCE = 6
+
+
+class Run(NamedTuple):
+    outcome: Outcome
+    #: The seconds of that which went to reading the file.
+    reading: float = 0
+    megabytes: float = 0
+    failure: str = ""
+
+    def solving(self, cap: float) -> float:
+        outcome = capped(self.outcome, cap)
+        return outcome.seconds - self.reading * outcome.solved
 
 
 def by_csplab(model: FlatZinc, start: float, cap: float) -> Outcome:
@@ -87,17 +101,17 @@ def attempt(path: str, cap: float, linearization: int) -> None:
     start = perf_counter()
     try:
         model = read_flatzinc(path, bound=10**9)
+        reading = perf_counter() - start
         if linearization:
             outcome = by_cp_sat(model, start, cap, linearization)
         else:
             outcome = by_csplab(model, start, cap)
     except CspError as error:
         raise SystemExit(str(error)) from None
-    print(json.dumps([outcome, peak_bytes()]))
+    print(json.dumps([outcome, reading, peak_bytes()]))
 
 
-def in_child(path: Path, cap: float, linearization: int) -> tuple[Outcome, float, str]:
-    """The outcome, the megabytes, and why it failed if it did."""
+def in_child(path: Path, cap: float, linearization: int) -> Run:
     code = f"import outside; outside.attempt({str(path.resolve())!r}, {cap}, {linearization})"
     try:
         run = subprocess.run(
@@ -108,11 +122,12 @@ def in_child(path: Path, cap: float, linearization: int) -> tuple[Outcome, float
             timeout=PATIENCE * max(cap, 10),
         )
     except subprocess.TimeoutExpired:
-        return Outcome(cap), 0, "it did not stop"
+        return Run(Outcome(cap), failure="it did not stop")
     if run.returncode:
-        return Outcome(cap), 0, (run.stderr.splitlines() or [f"exit {run.returncode}"])[-1][:150]
-    outcome, peak = json.loads(run.stdout)
-    return Outcome(*outcome), peak / 1e6, ""
+        complaint = (run.stderr.splitlines() or [f"exit {run.returncode}"])[-1]
+        return Run(Outcome(cap), failure=complaint[:150])
+    outcome, reading, peak = json.loads(run.stdout)
+    return Run(Outcome(*outcome), reading, peak / 1e6)
 
 
 def describe(outcome: Outcome) -> str:
@@ -121,40 +136,46 @@ def describe(outcome: Outcome) -> str:
     return f"{outcome.seconds:7.3f} s {f'{outcome.best}' + '?' * (not outcome.solved):<12}"
 
 
-def play(path: Path, cap: float) -> Match | None:
-    """csplab's failure counts as unsolved. CP-SAT's may be the translation's, so it is no match."""
-    (ours, megabytes, failure), runs, own_cap = in_child(path, cap, 0), [], cap
+def play(path: Path, cap: float) -> tuple[Match, float] | None:
+    """With the ratio without reading. csplab's failure counts as unsolved. CP-SAT's may be the
+    translation's, so it is no match."""
+    ours, runs, own_cap = in_child(path, cap, 0), [], cap
     for linearization in (2, 1):
-        run, _, refusal = in_child(path, own_cap, linearization)
-        if refusal:
-            print(f"left out, since CP-SAT did not run: {refusal}")
+        runs.append(run := in_child(path, own_cap, linearization))
+        if run.failure:
+            print(f"left out, since CP-SAT did not run: {run.failure}")
             return None
-        runs.append(run)
-        if run.solved:  # The other level matters only if it is faster.
-            own_cap = min(run.seconds, cap)
-    theirs = min((capped(r, cap) for r in runs), key=lambda r: (not r.solved, r.seconds, r.best))
-    match = Match(path.stem, capped(ours, cap), theirs, megabytes)
+        if run.outcome.solved:  # The other level matters only if it is faster.
+            own_cap = min(run.outcome.seconds, cap)
+    ranked = (capped(run.outcome, cap) for run in runs)
+    theirs = min(ranked, key=lambda it: (not it.solved, it.seconds, it.best))
+    match = Match(path.stem, capped(ours.outcome, cap), theirs, ours.megabytes)
+    solving = min(run.solving(cap) for run in runs) / ours.solving(cap)
     # CP-SAT's presolve has known faults, so a disagreement is shown and the run goes on.
-    if min(it.best for it in [ours, *runs]) < max(it.bound for it in [ours, *runs]) - 0.5:
-        failure = f"A SOLUTION BEATS A PROVEN BOUND: {[ours, *runs]}"
-    own, other = describe(match.ours), describe(theirs)
-    print(f"{own} {megabytes:4.0f} MB  CP-SAT {other} {match.ratio:8.3f}x {failure}".rstrip())
-    return match
+    outcomes, failure = [run.outcome for run in [ours, *runs]], ours.failure
+    if min(it.best for it in outcomes) < max(it.bound for it in outcomes) - 0.5:
+        failure = f"A SOLUTION BEATS A PROVEN BOUND: {outcomes}"
+    own, other = f"{describe(match.ours)} {ours.megabytes:4.0f} MB", describe(theirs)
+    print(f"{own}  CP-SAT {other} {match.ratio:8.3f}x {solving:8.3f}x {failure}".rstrip())
+    return match, solving
 
 
-def print_scores(title: str, matches: list[Match], target: str) -> None:
-    if matches:
+def print_scores(title: str, played: list[tuple[Match, float]], target: str) -> None:
+    if played:
+        matches, solving = zip(*played)
         ours, theirs = sum(m.ours.solved for m in matches), sum(m.theirs.solved for m in matches)
         mean = geometric_mean(match.ratio for match in matches)
         print(
             f"{title:<28} of {len(matches):3}, csplab solved {ours:3} and CP-SAT {theirs:3}; "
-            f"geometric mean {mean:.2f}x (target: {target})"
+            f"geometric mean {mean:.2f}x (target: {target}), "
+            f"and {geometric_mean(solving):.2f}x without reading"
         )
 
 
 def run(options: argparse.Namespace, cache: Path) -> None:
     solver, played = install(cache), []
     print("Values are as if minimizing, and a ? marks one that is not proven.")
+    print("The second ratio is without reading.")
     for number, family in enumerate(instances.families(options.folder), 1):
         if options.only and family.name not in options.only:
             continue
@@ -170,7 +191,7 @@ def run(options: argparse.Namespace, cache: Path) -> None:
             chosen = [match for own, parity, match in played if own == kind and parity in parities]
             print_scores(f"{kind}, {half} families", chosen, target)
     if played:
-        worst = max((match for *_, match in played), key=lambda match: match.megabytes)
+        worst = max((match for *_, (match, _) in played), key=lambda match: match.megabytes)
         print(f"peak {worst.megabytes:.0f} MB, on {worst.name} (target: under 500 MB)")
 
 

@@ -237,9 +237,10 @@ fn audit(mut model: Model, case: &str, random: &mut Random, work: &mut Work) {
     );
     let (total, _) = add_objective(&mut model, random, work);
     // With no room, each rule falls back on what a vast domain would get.
+    let goal = (random.below(4) > 0).then_some(total);
     for room in [ROOM, 0] {
         let case = format!("{case}, room {room}");
-        let encoded = encode(&model, &[], Some(total), room, work).unwrap();
+        let encoded = encode(&model, &[], goal, room, work).unwrap();
         let Some(mut encoding) =
             encoded.and_then(|mut it| it.engine.propagate(work).is_ok().then_some(it))
         else {

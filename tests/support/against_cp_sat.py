@@ -14,6 +14,7 @@ from csplab import LimitError, Problem, _core
 from . import hard_models, middle_models, rewritten_models
 
 FAMILIES = hard_models.FAMILIES + middle_models.FAMILIES + rewritten_models.FAMILIES
+FAMILIES += middle_models.PROJECTS
 fired = getattr(_core, "fired", dict)
 
 

@@ -22,8 +22,9 @@ from csplab._model.expressions.operators import Expression, variable_at
 from csplab._model.labels import Cell
 from csplab._problems.problem import Problem
 
-#: An expression of up to so many steps is copied to each use. A larger one must have one use.
-_SMALL = 6
+#: An expression of up to so many steps is copied to each use, unless it has very many. A larger
+#: one must have one use.
+_SMALL, _MANY_USES = 6, 32
 _TRUTHS = [False, True]
 
 
@@ -185,7 +186,8 @@ class _Builder:
             is_lookup = call.predicate == "array_int_element"
             binds = not (is_lookup and set(term.values).issuperset(spans.reached(call)))
         # A domain that binds prunes more on a variable, unless it only shifts another's.
-        if (size > _SMALL and self._uses[term] > 2) or (binds and (size > 2 or not is_linear)):
+        is_costly = self._uses[term] > (2 if size > _SMALL else _MANY_USES) and size > 1
+        if is_costly or (binds and (size > 2 or not is_linear)):
             return self._declare([term])
         if is_linear:
             node = sum_of(weights, [each.node for each in operands], total)
