@@ -7,8 +7,12 @@ use std::sync::Arc;
 
 use super::supports::{self, Alone};
 use super::{Constraint, Lists, Rule, Strength};
+use crate::base::audit::HASTE;
 use crate::base::work::{Halt, Result, Work};
 use crate::domain::{Context, Propagated, Scope, Stop, Store, Trailed, Value, Values, Var, WORD};
+
+/// The most values that are held at once, in trying all tuples.
+const MAX_CELLS: usize = 1 << (16 - HASTE);
 
 #[derive(Clone)]
 pub struct Part {
@@ -67,24 +71,32 @@ impl Formula {
     }
 
     /// Whether it allows each tuple, the last variable changing fastest. It calls no host.
-    ///
-    /// It goes a part at a time, so a part with few tuples of its own works each out just once.
     pub fn answers(&self, work: &mut Work) -> Result<Vec<bool>> {
+        let tuples: usize = self.declared[..self.arity].iter().map(|it| it.size()).product();
+        let batch = (MAX_CELLS / self.declared.len().max(1)).max(1);
+        let mut answers = Vec::with_capacity(tuples);
+        for first in (0..tuples).step_by(batch) {
+            answers.extend(self.answers_from(first, batch.min(tuples - first), work)?);
+        }
+        Ok(answers)
+    }
+
+    /// It goes a part at a time, so a part with few tuples of its own works each out just once.
+    fn answers_from(&self, first: usize, tuples: usize, work: &mut Work) -> Result<Vec<bool>> {
         const UNKNOWN: Value = Value::MAX;
         let size = |var: &Var| self.declared[*var].size();
-        let tuples: usize = (0..self.arity).map(|var| size(&var)).product();
         let mut columns = vec![Vec::new(); self.declared.len()];
-        let mut run = tuples;
-        for (var, column) in columns.iter_mut().enumerate().take(self.arity).filter(|_| tuples > 0)
-        {
-            run /= size(&var);
-            (0..size(&var)).for_each(|value| column.resize(column.len() + run, value));
-            *column = column.repeat(tuples / column.len());
+        let mut run = 1;
+        for (var, column) in columns.iter_mut().enumerate().take(self.arity).rev() {
+            let values = (0..size(&var)).cycle().skip(first / run % size(&var));
+            let cells = values.flat_map(|value| std::iter::repeat_n(value, run));
+            column.extend(cells.skip(first % run).take(tuples));
+            run *= size(&var);
         }
         let mut are_allowed = vec![true; tuples];
         let mut tuple = Vec::new();
         for Part { constraint: Constraint { scope: vars, rule, .. }, defines, .. } in &self.parts {
-            work.spend(tuples * vars.len() / 2)?;
+            work.spend(16 + tuples * vars.len() / 2)?;
             let scope = Scope { vars, declared: &self.declared };
             let inputs = &vars[..vars.len() - usize::from(*defines)];
             let own_tuples = inputs.iter().map(size).fold(1, usize::saturating_mul);

@@ -4,7 +4,7 @@ use super::engine::{Lit, Trail, View};
 
 const ABSENT: u32 = u32::MAX;
 /// After each conflict, the earlier ones count for this much of what they did.
-const DECAY: f64 = 0.95;
+const DECAY: f64 = 0.92;
 /// A range wider than this is halved after a conflict, so that no search crawls through it.
 const WIDE: i64 = 16;
 

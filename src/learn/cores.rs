@@ -35,9 +35,9 @@ pub struct Cores {
 impl Cores {
     /// `None` if the objective has too few terms, or their totals could overflow.
     pub fn new(objective: View, terms: Vec<Term>, constant: i128, trail: &Trail) -> Option<Self> {
-        let span =
-            |&(weight, view): &Term| weight as f64 * (trail.high(view) - trail.low(view)) as f64;
-        let fits = terms.iter().map(span).sum::<f64>() < (1u64 << 60) as f64;
+        let size = |view| (trail.low(view) as f64).abs() + (trail.high(view) as f64).abs();
+        let most: f64 = terms.iter().map(|&(weight, view)| weight as f64 * size(view)).sum();
+        let fits = most < (1u64 << 60) as f64;
         let weights = terms.iter().map(|&(weight, view)| (view, weight)).collect();
         let mut this = Self {
             objective,

@@ -41,7 +41,8 @@ pub mod race {
     pub const ODDS_IF_LEARNING_SUITS: f64 = 0.125;
     pub const ODDS_IF_PROMISING: f64 = 4.0;
     pub const ODDS_IF_HOPELESS: f64 = 0.25;
-    pub const ODDS_IF_BOTH: f64 = ODDS_IF_LEARNING_SUITS * ODDS_IF_HOPELESS;
+    /// Once there is a solution too, not even a lucky guess would help much.
+    pub const ODDS_IF_OUTDONE: f64 = 1.0 / 32.0;
 }
 
 /// Depth-first search with the learner's help, in listing.

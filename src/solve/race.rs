@@ -138,9 +138,9 @@ impl Pace {
 
     /// The work that it gets for each unit of the learner's: more if its tree is within reach, and
     /// less once it has had its chance of a lucky guess.
-    fn odds(&self, suits_learning: bool, spent: u64) -> f64 {
+    fn odds(&self, suits_learning: bool, has_solution: bool, spent: u64) -> f64 {
         match self.rate * spent as f64 {
-            ..HOPELESS if suits_learning && spent > LUCKY => ODDS_IF_BOTH,
+            ..HOPELESS if has_solution && spent > LUCKY => ODDS_IF_OUTDONE,
             ..FAST if suits_learning => ODDS_IF_LEARNING_SUITS,
             PROMISING.. => ODDS_IF_PROMISING,
             ..HOPELESS if spent > LUCKY => ODDS_IF_HOPELESS,
@@ -149,8 +149,8 @@ impl Pace {
     }
 
     /// Its share and the learner's, of which the larger is 1.
-    fn shares(&self, suits_learning: bool, spent: u64) -> [f64; 2] {
-        let odds = self.odds(suits_learning, spent);
+    fn shares(&self, suits_learning: bool, has_solution: bool, spent: u64) -> [f64; 2] {
+        let odds = self.odds(suits_learning, has_solution, spent);
         [odds.min(1.0), odds.recip().min(1.0)]
     }
 }
@@ -204,7 +204,8 @@ fn by_turns(job: &Job, with_learner: bool, known: &Shared, work: &mut Work) -> R
     let mut success = 0;
     loop {
         let before = work.spent();
-        let [depth_first, learner] = pace.shares(suits_learning, before - start);
+        let improvements = lock(known).values.len();
+        let [depth_first, learner] = pace.shares(suits_learning, improvements > 0, before - start);
         let recency = (success + 1) as f64 / (before - start + 1) as f64;
         let share = match job.objective {
             Some(_) if heuristic_leads => HEURISTIC_GREATEST * recency,
@@ -215,7 +216,6 @@ fn by_turns(job: &Job, with_learner: bool, known: &Shared, work: &mut Work) -> R
         let share = if is_waiting { HEURISTIC_WAITING } else { share.max(HEURISTIC_LEAST) };
         scheduler.shares = [depth_first, learner, share];
         let length = (scheduler.length() as f64 * scheduler.shares[index].min(1.0)) as i64;
-        let improvements = lock(known).values.len();
         match entries[index].take_turn(length, job, known, work) {
             Ok(None) => return Ok(()),
             // A heuristic may have nothing left to try.

@@ -13,6 +13,8 @@ use crate::model::{Model, Use};
 
 /// The most pairs of a row and a column that each get a literal.
 const MAX_CELLS: usize = 1 << 12;
+/// Fixed ones included.
+const MAX_TERMS: usize = 8;
 
 /// How much the constraints care for a variable's single values.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -104,7 +106,7 @@ impl Encoder<'_, '_> {
         };
         let others: Vec<_> = open.into_iter().filter(|&at| at != last).collect();
         let inputs: Vec<_> = others.iter().map(|&at| scope[at]).collect();
-        if !self.suits_values(&inputs, scope[last]) {
+        if scope.len() > MAX_TERMS || !self.suits_values(&inputs, scope[last]) {
             return Ok(false);
         }
         // The same equation with the result last and negative, which makes it a function.

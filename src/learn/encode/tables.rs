@@ -281,7 +281,8 @@ impl Encoder<'_, '_> {
         }
         let room = (3 * scope.len() + VARIABLE_ROOM).saturating_mul(table.rows().len());
         let is_affordable = self.affords(room.saturating_add(self.spelling_room(scope)));
-        if !table.is_negated && !(is_affordable && room <= MAX_TABLE_ROOM) {
+        let is_large = !is_affordable || room > MAX_TABLE_ROOM;
+        if is_large && !table.is_negated {
             self.large_table(table, scope);
             return Ok(true);
         } else if !is_affordable {

@@ -9,7 +9,7 @@ use crate::base::work::{Result, Work};
 use crate::constraints::gcd;
 use crate::learn::engine::Trail;
 
-/// No bound is larger, so that no sum overflows.
+/// No bound or coefficient is larger, so that no sum overflows.
 const MAX_BOUND: i128 = 1 << 36;
 /// What a whole divisor becomes in a cut. Many small numbers divide it.
 const STEP: i64 = 55440;
@@ -180,6 +180,7 @@ impl Optimum<'_> {
         let mut base = Inequality::default();
         let mut terms = Vec::new();
         for (source, &(row, multiple)) in (self.values.len()..).zip(rows) {
+            (row.largest <= MAX_BOUND as f64).then_some(())?;
             let sum = row.exact_terms().map(|(column, a)| a as f64 * self.values[column]).sum();
             base.add(source, -multiple, row.ends, sum)?;
             terms.extend(

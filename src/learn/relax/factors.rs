@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use crate::base::work::{Result, Work};
+
 pub const NEGLIGIBLE: f64 = 1e-11;
 const MIN_PIVOT: f64 = 1e-9;
 /// A pivot is at least this part of the largest entry in its column.
@@ -81,6 +83,12 @@ pub struct Factors {
     update_cost: usize,
 }
 
+pub enum Factored {
+    Regular(Box<Factors>),
+    /// With the places and the rows that had no pivot.
+    Singular(Vec<(usize, usize)>),
+}
+
 /// The part of the matrix that has yet to be eliminated.
 struct Active {
     rows: Vec<Vec<Entry>>,
@@ -127,12 +135,12 @@ impl Active {
 }
 
 impl Factors {
-    /// Place `i` may hold row `i`'s slack, whose column is -1 there. `column` gives the others.
-    /// If the basis is singular, this fails with the places and the rows that had no pivot.
-    pub fn new<'a>(
+    /// `column` gives a place's entries, or else the row whose slack it holds, which is -1 there.
+    pub fn of<'a>(
         size: usize,
-        column: impl Fn(usize) -> Result<&'a [Entry], usize>,
-    ) -> Result<Self, Vec<(usize, usize)>> {
+        column: impl Fn(usize) -> std::result::Result<&'a [Entry], usize>,
+        work: &mut Work,
+    ) -> Result<Factored> {
         let mut this = Self::default();
         let mut active = Active {
             rows: vec![Vec::new(); size],
@@ -155,6 +163,8 @@ impl Factors {
             active.shortest.push(Reverse((active.counts[place], place as u32)));
             this.setup_cost += 64 + 12 * entries.len();
         }
+        this.setup_cost += 16 * size;
+        work.spend(this.setup_cost)?;
         for (row, place) in slacks {
             this.pivots.push(Pivot { row: row as u32, place: place as u32, inverse: -1.0 });
             this.upper.push(std::mem::take(&mut active.rows[row]));
@@ -165,31 +175,41 @@ impl Factors {
             .extend((0..size as u32).filter(|&row| active.rows[row as usize].len() == 1));
         let mut scattered = vec![0.0; size];
         while let Some((row, place)) = active.next_pivot() {
-            this.eliminate(row, place, &mut active, &mut scattered);
+            let cost = this.eliminate(row, place, &mut active, &mut scattered);
+            this.setup_cost += cost;
+            work.spend(cost)?;
         }
         if this.pivots.len() < size {
             this.pivots.iter().for_each(|it| has_slack[it.row as usize] = true);
             let rows = (0..size).filter(|&row| !has_slack[row]);
-            return Err((0..size).filter(|&place| !active.is_done[place]).zip(rows).collect());
+            let places = (0..size).filter(|&place| !active.is_done[place]);
+            return Ok(Factored::Singular(places.zip(rows).collect()));
         }
         this.upper_by_place = this.upper.transposed(|at| this.pivots[at].row);
-        this.setup_cost += 16 * size;
-        Ok(this)
+        Ok(Factored::Regular(this.into()))
     }
 
-    fn eliminate(&mut self, row: u32, place: u32, active: &mut Active, scattered: &mut [f64]) {
+    /// Gives the cost.
+    fn eliminate(
+        &mut self,
+        row: u32,
+        place: u32,
+        active: &mut Active,
+        scattered: &mut [f64],
+    ) -> usize {
         let inverse = active.entry(row, place).recip();
         let mut own = std::mem::take(&mut active.rows[row as usize]);
         own.retain(|&(other, _)| other != place);
         active.is_done[place as usize] = true;
         let mut multiples = Vec::new();
+        let mut cost = 32 + 16 * own.len();
         for other in std::mem::take(&mut active.holders[place as usize]) {
             let theirs = &mut active.rows[other as usize];
             let Some(at) = theirs.iter().position(|&(it, _)| it == place) else { continue };
             let (_, value) = theirs.swap_remove(at);
             let multiple = value * inverse;
             multiples.push((other, multiple));
-            self.setup_cost += 8 + 2 * (own.len() + theirs.len());
+            cost += 8 + 2 * (own.len() + theirs.len());
             own.iter().for_each(|&(at, value)| scattered[at as usize] = value);
             for (at, value) in theirs.iter_mut().filter(|_| !own.is_empty()) {
                 *value -= multiple * std::mem::take(&mut scattered[*at as usize]);
@@ -208,17 +228,13 @@ impl Factors {
             active.counts[at as usize] -= 1;
             active.shortest.push(Reverse((active.counts[at as usize], at)));
         }
-        self.setup_cost += 32 + 16 * own.len();
         if !multiples.is_empty() {
             self.lower.push(multiples);
             self.lower_rows.push(row);
         }
         self.upper.push(own.into_iter().filter(|(_, value)| value.abs() > NEGLIGIBLE));
         self.pivots.push(Pivot { row, place, inverse });
-    }
-
-    pub fn setup_cost(&self) -> usize {
-        self.setup_cost
+        cost
     }
 
     /// Whether the updates have cost as much as starting again would.

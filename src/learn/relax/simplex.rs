@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::factors::{Factors, NEGLIGIBLE};
+use super::factors::{Factored, Factors, NEGLIGIBLE};
 use crate::base::work::{Result, Work};
 
 pub const TOLERANCE: f64 = 1e-6;
@@ -209,8 +209,8 @@ impl Simplex {
         cost
     }
 
-    /// Gives the cost. Slacks take the places of any columns that make the basis singular.
-    fn factor(&mut self) -> usize {
+    /// Slacks take the places of any columns that make the basis singular.
+    fn factor(&mut self, work: &mut Work) -> Result<()> {
         loop {
             let column = |place: usize| {
                 let (variable, _) = self.basis[place];
@@ -219,12 +219,12 @@ impl Simplex {
                     .map(Vec::as_slice)
                     .ok_or_else(|| variable - self.columns.len())
             };
-            match Factors::new(self.rows.len(), column) {
-                Ok(factors) => {
-                    self.factors = factors;
-                    return self.factors.setup_cost();
+            match Factors::of(self.rows.len(), column, work)? {
+                Factored::Regular(factors) => {
+                    self.factors = *factors;
+                    return Ok(());
                 }
-                Err(unmatched) => {
+                Factored::Singular(unmatched) => {
                     unmatched
                         .into_iter()
                         .for_each(|(place, row)| self.exchange(place, self.columns.len() + row));
@@ -235,8 +235,9 @@ impl Simplex {
     }
 
     /// Works out the reduced costs and the values afresh, which also clears rounding errors.
-    fn refresh(&mut self) -> usize {
-        let mut cost = self.factor() + 4 * self.variables.len();
+    fn refresh(&mut self, work: &mut Work) -> Result<()> {
+        self.factor(work)?;
+        let mut cost = 4 * self.variables.len();
         let cost_of = |variable: usize| self.costs.get(variable).copied().unwrap_or(0.0);
         let mut basic_costs: Vec<_> =
             self.basis.iter().map(|&(variable, _)| cost_of(variable)).collect();
@@ -254,7 +255,7 @@ impl Simplex {
             }
         }
         self.is_stale = false;
-        cost
+        work.spend(cost)
     }
 
     /// Fills `tableau` with a combination of the rows. Gives the cost of that.
@@ -290,11 +291,11 @@ impl Simplex {
         work: &mut Work,
     ) -> Result<Status> {
         loop {
-            if self.factors.is_worn() {
-                work.spend(if self.is_stale { 0 } else { self.factor() })?;
+            if self.factors.is_worn() && !self.is_stale {
+                self.factor(work)?;
             }
             if self.is_stale {
-                work.spend(self.refresh())?;
+                self.refresh(work)?;
             }
             work.spend(self.make_up_for_drift() + self.rows.len())?;
             if let Some((goal, rises)) = goal

@@ -1,6 +1,6 @@
 //! The factors against their matrix, the simplex against duality, and cuts against every point.
 
-use super::factors::Factors;
+use super::factors::{Factored, Factors};
 use super::simplex::{Simplex, Status};
 use super::{Relaxation, Rows};
 use crate::base::random::Random;
@@ -37,10 +37,10 @@ fn factors_solve_both_ways_as_columns_change() {
         let column =
             |at: usize| if is_slack[at] { vec![(at as u32, -1.0)] } else { sparse(size, random) };
         let mut columns: Vec<_> = (0..size).map(column).collect();
-        let factored =
-            Factors::new(size, |at| if is_slack[at] { Err(at) } else { Ok(&columns[at][..]) });
-        outcomes[usize::from(factored.is_ok())] += 1;
-        let Ok(mut factors) = factored else { continue };
+        let column = |at: usize| if is_slack[at] { Err(at) } else { Ok(&columns[at][..]) };
+        let factored = Factors::of(size, column, &mut Work::new(&mut Patient)).unwrap();
+        outcomes[usize::from(matches!(factored, Factored::Regular(_)))] += 1;
+        let Factored::Regular(mut factors) = factored else { continue };
         for _ in 0..5 {
             let wanted = sparse(size, random);
             let [mut by_place, mut by_row] = [vec![0.0; size], vec![0.0; size]];
