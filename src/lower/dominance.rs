@@ -26,7 +26,7 @@ impl Column {
     fn is_no_worse_than(&self, other: &Self) -> bool {
         let entry = |column: &Self, row: usize| {
             let found = column.limited.binary_search_by_key(&row, |&(own, _)| own);
-            found.map_or(0, |at| column.limited[at].1)
+            found.map(|at| column.limited[at]).map_or(0, |(_, a)| a)
         };
         self.limited.iter().all(|&(row, a)| a <= entry(other, row))
             && other.limited.iter().all(|&(row, a)| entry(self, row) <= a)

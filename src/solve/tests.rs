@@ -157,8 +157,8 @@ fn covers(random: &mut Random, work: &mut Work) -> (Model, Var) {
         let weights = numbers(vars.len(), low, high, random);
         sum(&mut model, vars, weights, [2, 2, 2, 0, 1][random.below(5)], constant, work);
     }
-    let ends = [(-14, 14), (-14, 14), (-3, 14), (-14, 3)][random.below(4)];
-    let mut total = model.add_variable(Arc::new(Values::interval(ends.0, ends.1)));
+    let (least, most) = [(-14, 14), (-14, 14), (-3, 14), (-14, 3)][random.below(4)];
+    let mut total = model.add_variable(Arc::new(Values::interval(least, most)));
     let sign = [1, -1][random.below(2)];
     let weights = [numbers(6, -2, 2, random), vec![sign]].concat();
     sum(&mut model, (0..=total).collect(), weights, 0, random.below(2) as i64, work);

@@ -157,3 +157,12 @@ def test_a_time_limit_leaves_a_true_solution_and_bound(threads):
     # The shortest ruler of 14 marks has length 127.
     assert problem.allows(best.assignment) and not best.proven
     assert best.bound <= 127 <= best.value == best[marks[-1]]
+
+
+def test_a_long_formula_on_two_variables_is_tabulated_in_batches():
+    problem, rng = Problem(), random.Random(0)
+    x, y = problem.var("x", range(61)), problem.var("y", range(-9, 50))
+    cells = {(rng.randrange(61), rng.randrange(-9, 50)) for _ in range(300)}
+    problem.add(any_of((x == a) & (y * y == b * b) for a, b in cells))
+    expected = {(a, it) for a, b in cells for it in (b, -b) if it >= -9}
+    assert {(it["x"], it["y"]) for it in problem.solutions()} == expected

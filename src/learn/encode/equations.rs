@@ -99,7 +99,10 @@ impl Encoder<'_, '_> {
                 && linear.terms[at].base == self.model.values(scope[at]).consecutive_from()
         };
         let open: Vec<_> = (0..scope.len()).filter(is_open).take(4).collect();
-        let width = |var| (self.interests[var], self.bounds(var).1 - self.least(var), var);
+        let width = |var| {
+            let (low, high) = self.bounds(var);
+            (self.interests[var], high - low, var)
+        };
         let Some(last) = open.iter().copied().filter(is_unit).max_by_key(|&at| width(scope[at]))
         else {
             return Ok(false);

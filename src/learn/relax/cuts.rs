@@ -124,7 +124,8 @@ impl Inequality {
         let mut best = (0.0, 0);
         let consider = |this: &Self, divisor: i64, best: &mut (f64, i64)| {
             let own = if divisor > 1 { this.depth(divisor) } else { 0.0 };
-            let is_better = own > best.0 + 1e-6;
+            let (deepest, _) = *best;
+            let is_better = own > deepest + 1e-6;
             *best = if is_better { (own, divisor) } else { *best };
             is_better
         };
@@ -268,6 +269,9 @@ pub fn choose(
 fn collected(mut terms: Vec<(usize, i128)>) -> Vec<(usize, i128)> {
     terms.sort_unstable_by_key(|&(column, _)| column);
     let alike = terms.chunk_by(|(a, _), (b, _)| a == b);
-    let sums = alike.map(|terms| (terms[0].0, terms.iter().map(|(_, a)| a).sum()));
+    let sums = alike.map(|terms| {
+        let (column, _) = terms[0];
+        (column, terms.iter().map(|(_, a)| a).sum())
+    });
     sums.filter(|&(_, a)| a != 0).collect()
 }

@@ -109,7 +109,7 @@ fn an_optimum_meets_every_row_and_its_multipliers_prove_it() {
             let values: Vec<_> = (0..=size).map(|at| simplex.value(at)).collect();
             let is_optimal = matches!(status, Status::Optimal);
             let mut claimed = bounds.clone();
-            claimed[size].1 = if is_optimal { values[size] - 1e-3 } else { 1e3 };
+            claimed[size] = (-1e3, if is_optimal { values[size] - 1e-3 } else { 1e3 });
             least += sums
                 .iter()
                 .zip(claimed)

@@ -1,35 +1,22 @@
-//! Every encoding, reason and learned clause, against the solutions that the checkers allow.
+//! Every encoding, reason and learned clause must hold in every solution.
 
 use std::sync::Arc;
 
-use super::analysis::Analysis;
-use super::assuming::{refuted_among, settle};
-use super::encode::{Encoding, ROOM, encode};
-use super::engine::{Engine, Lit, Reason, View};
-use super::probing::probe;
-use super::relax::Relaxation;
-use super::{Learner, Outcome};
+use super::{add_objective, between, seeds};
 use crate::base::audit::counts;
 use crate::base::random::Random;
 use crate::base::work::Work;
 use crate::constraints::harness::{Arbitrary, every_tuple};
-use crate::constraints::{
-    AnyRule, Arguments, Constraint, Linear, LinearArguments, Reified, Relation,
-};
+use crate::constraints::{AnyRule, Arguments, Constraint, LinearArguments, Reified, Relation};
 use crate::domain::{Stop, Value, Values, Var};
-use crate::enumerate;
+use crate::learn::analysis::Analysis;
+use crate::learn::assuming::{refuted_among, settle};
+use crate::learn::encode::{Encoding, ROOM, encode};
+use crate::learn::engine::{Engine, Lit, Reason, View};
+use crate::learn::probing::probe;
+use crate::learn::relax::Relaxation;
 use crate::model::Model;
 use crate::model::samples::{brute_force, random_model};
-use crate::search::Stats;
-
-/// `CSPLAB_EFFORT=100` tries a hundred times as many.
-fn seeds(count: u64) -> std::ops::Range<u64> {
-    0..count * std::env::var("CSPLAB_EFFORT").map_or(1, |times| times.parse().unwrap())
-}
-
-fn between(low: i64, high: i64, random: &mut Random) -> i64 {
-    low + random.below((high - low + 1) as usize) as i64
-}
 
 /// One global constraint, on more variables than the harness's samples have.
 fn wide_model(kind: &str, random: &mut Random, work: &mut Work) -> Model {
@@ -87,15 +74,6 @@ fn with_flag(model: &Model) -> Model {
         });
     }
     flagged
-}
-
-/// Adds a helper for a random sum of the variables, and gives it with the weights.
-fn add_objective(model: &mut Model, random: &mut Random, work: &mut Work) -> (Var, Vec<i64>) {
-    let weights: Vec<_> = (0..model.variables()).map(|_| between(-4, 6, random)).collect();
-    let total = model.add_helper(Arc::new(Values::interval(-9999, 9999)));
-    let arguments = LinearArguments::new([&weights[..], &[-1]].concat(), Relation::Equal, 0);
-    model.post::<Linear>((0..=total).collect(), arguments, work).unwrap();
-    (total, weights)
 }
 
 /// Every engine variable's value at a tuple, unless the encoding forbids that.
@@ -327,77 +305,6 @@ fn so_are_the_global_ones_on_more_variables() {
     }
 }
 
-#[test]
-fn the_learner_alone_finds_the_optimum_though_it_is_paused_all_the_time() {
-    let mut host = Arbitrary;
-    let work = &mut Work::new(&mut host);
-    for seed in seeds(2000) {
-        let random = &mut Random::new(seed);
-        let kinds: Vec<_> =
-            (0..1 + random.below(4)).map(|_| random.below(AnyRule::KINDS.len())).collect();
-        check_optimum(&random_model(seed, &kinds), seed, random, work);
-    }
-}
-
-fn check_optimum(declared: &Model, seed: u64, random: &mut Random, work: &mut Work) {
-    let solutions = brute_force(declared, work);
-    let mut model = declared.clone();
-    let (total, weights) = add_objective(&mut model, random, work);
-    let worth = |values: &Vec<Value>| {
-        (0..total).map(|var| weights[var] * declared.number(var, values[var])).sum::<i64>()
-    };
-    let least = solutions.iter().map(worth).min();
-    let mut learner = Learner::new(model, &[], Some(total), seed, work).unwrap();
-    let mut best = None;
-    while let Some(own) = &mut learner {
-        match own.run(work.spent() + 1, work).unwrap() {
-            Outcome::Found(values) => {
-                let is_better = best.is_none_or(|best| worth(&values) < best);
-                assert!(solutions.contains(&values) && is_better, "seed {seed}");
-                own.beat(&values, *best.insert(worth(&values)), work).unwrap();
-            }
-            Outcome::Refuted => learner = None,
-            Outcome::Paused => assert!(best == least || own.bound() <= least, "seed {seed}"),
-        }
-    }
-    assert_eq!(best, least, "seed {seed}");
-}
-
-/// Knapsacks and covers, on which the learner gets as far as its cuts and its cores.
-fn program(random: &mut Random, work: &mut Work) -> Model {
-    let mut model = Model::default();
-    for spread in [1; 9].into_iter().chain([2, 3]) {
-        let low = between(-1, 1, random);
-        model.add_variable(Arc::new(Values::interval(low, low + spread)));
-    }
-    let point: Vec<_> =
-        (0..11).map(|var| model.number(var, random.below(model.size(var)))).collect();
-    for _ in 0..between(4, 9, random) {
-        let mut vars: Vec<_> = (0..model.variables()).collect();
-        random.shuffle(&mut vars);
-        vars.truncate(3 + random.below(8));
-        let (least, most) = [(1, 20), (-20, -1), (-20, -1), (-9, 9), (-1, -1)][random.below(5)];
-        let weights: Vec<_> = vars.iter().map(|_| between(least, most, random)).collect();
-        let there = vars.iter().zip(&weights).map(|(&var, weight)| weight * point[var]).sum();
-        let relation = if random.below(8) == 0 { Relation::Equal } else { Relation::AtMost };
-        model.post::<Linear>(vars, LinearArguments::new(weights, relation, there), work).unwrap();
-    }
-    model
-}
-
-#[test]
-fn cuts_cores_and_probing_lose_no_optimum() {
-    let mut host = Arbitrary;
-    let work = &mut Work::new(&mut host);
-    for seed in seeds(400) {
-        let random = &mut Random::new(seed);
-        check_optimum(&program(random, work), seed, random, work);
-    }
-    for what in ["rounding cut", "total of a core", "one literal for a level"] {
-        assert!(counts().get(what) >= Some(&50), "{what}: {:?}", counts());
-    }
-}
-
 /// A cell of a grid by its row and column, a product, or a table that has a key.
 fn rewritten(random: &mut Random, work: &mut Work) -> Model {
     let mut model = Model::default();
@@ -450,46 +357,4 @@ fn indices_products_and_large_tables_are_encoded_exactly() {
     for what in ["equation by values", "product by bounds", "key of a table", "large table"] {
         assert!(counts().get(what) >= Some(&10), "{what}: {:?}", counts());
     }
-}
-
-/// Forbidden triples near the density at which solutions run out.
-fn tight_model(random: &mut Random, work: &mut Work) -> Model {
-    let mut model = Model::default();
-    let variables = 24;
-    (0..variables).for_each(|_| _ = model.add_variable(Arc::new(Values::interval(0, 2))));
-    for _ in 0..between(85, 105, random) {
-        let mut vars: Vec<_> = (0..variables).collect();
-        random.shuffle(&mut vars);
-        let cells = (0..3 * 7).map(|_| between(0, 2, random)).collect();
-        let rule =
-            AnyRule::of_kind("table", vec![cells, vec![1]], model.scope_of(&vars[..3]), work);
-        model.add(Constraint::new(vars[..3].to_vec(), rule.unwrap().unwrap()));
-    }
-    model
-}
-
-#[test]
-fn forgetting_clauses_all_the_time_changes_no_verdict() {
-    let mut host = Arbitrary;
-    let mut verdicts = [0; 2];
-    let mut reductions = 0;
-    let work = &mut Work::new(&mut host);
-    for seed in seeds(24) {
-        let model = tight_model(&mut Random::new(seed), work);
-        let mut lister = enumerate::lister(&Arc::new(model.clone()), &[], None, work).unwrap();
-        let is_solvable = lister.next(&mut Stats::default(), work).unwrap().is_some();
-        let mut learner = Learner::new(model.clone(), &[], None, 0, work).unwrap().unwrap();
-        let found = loop {
-            match learner.run(work.spent() + 4000, work).unwrap() {
-                Outcome::Paused => (learner.next_reduction, reductions) = (0, reductions + 1),
-                Outcome::Found(values) => break Some(values),
-                Outcome::Refuted => break None,
-            }
-        };
-        assert_eq!(found.is_some(), is_solvable, "seed {seed}");
-        let value_of = |var: Var| Some(found.as_ref()?[var]);
-        assert!(model.violations(model.every_constraint(), value_of, 1, work).unwrap().is_empty());
-        verdicts[usize::from(is_solvable)] += 1;
-    }
-    assert!(verdicts[0] > 2 && verdicts[1] > 2 && reductions > 100, "{verdicts:?}, {reductions}");
 }
