@@ -14,8 +14,12 @@ pytestmark = pytest.mark.install
 
 EXAMPLE = re.search("```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.DOTALL)[1]
 SCRIPTS = "Scripts" if os.name == "nt" else "bin"
-#: Builds from source test the packaging, so they skip the optimizer.
-QUICK_BUILD = {"CARGO_PROFILE_RELEASE_OPT_LEVEL": "0", "CARGO_PROFILE_RELEASE_LTO": "off"}
+#: Builds from source test the packaging, so they skip the optimizer and share compiled crates.
+QUICK_BUILD = {
+    "CARGO_PROFILE_RELEASE_OPT_LEVEL": "0",
+    "CARGO_PROFILE_RELEASE_LTO": "off",
+    "CARGO_TARGET_DIR": str(ROOT / "target"),
+}
 
 
 def run(*command, folder):
@@ -56,6 +60,7 @@ def test_the_wheel(tmp_path, version):
         "-m",
         "pip",
         "install",
+        "--no-compile",
         "pytest",
         "pytest-timeout",
         "hypothesis",
