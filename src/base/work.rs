@@ -4,6 +4,8 @@
 //! Some steps, such as conflict analysis, have no meter and are charged for once they end, so a
 //! budget or a time limit can be overrun. Each worker thread has a meter of its own.
 
+use std::time::{Duration, Instant};
+
 use super::memory;
 
 /// Why a computation stopped early.
@@ -101,6 +103,8 @@ impl Host for Patient {}
 const POLL_EVERY: u64 = 1 << 14;
 /// Units of work between checks that memory is left.
 const CHECK_MEMORY_EVERY: u64 = 1 << 18;
+/// A check takes two system calls, and little memory can be filled in this time.
+const CHECK_MEMORY_AFTER: Duration = Duration::from_millis(4);
 const PREDICATE_COST: usize = 64;
 
 pub struct Work<'a> {
@@ -111,6 +115,7 @@ pub struct Work<'a> {
     spent: u64,
     next_poll: u64,
     next_memory_check: u64,
+    last_memory_check: Option<Instant>,
     limit: u64,
     pub progress: f64,
 }
@@ -126,6 +131,7 @@ impl<'a> Work<'a> {
             spent: 0,
             next_poll: POLL_EVERY,
             next_memory_check: if is_large { 0 } else { CHECK_MEMORY_EVERY },
+            last_memory_check: None,
             limit: u64::MAX,
             progress: 0.0,
         }
@@ -147,7 +153,10 @@ impl<'a> Work<'a> {
         self.host.poll(self.progress)?;
         if self.spent >= self.next_memory_check {
             self.next_memory_check = self.spent + CHECK_MEMORY_EVERY;
-            memory::check_headroom(self.host.extra_headroom())?;
+            if self.last_memory_check.is_none_or(|last| last.elapsed() >= CHECK_MEMORY_AFTER) {
+                memory::check_headroom(self.host.extra_headroom())?;
+                self.last_memory_check = Some(Instant::now());
+            }
         }
         if self.spent < self.limit { Ok(()) } else { Err(Halt::Budget) }
     }

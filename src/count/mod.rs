@@ -107,6 +107,7 @@ fn count_connected<S: SearchStore>(
     let budget = (probes * probe as f64 / search.fraction_done() / MERGE_SHARE) as u64;
     // Where search has met only dead ends, learning from them may list all solutions sooner.
     if tally.by_named.is_empty()
+        && tally.has_gone_back
         && let Some(Some(count)) = work.within(budget, |work| sparse(model, givens, work))?
     {
         return Ok(count.into());
@@ -137,9 +138,17 @@ fn count_connected<S: SearchStore>(
 #[derive(Default)]
 struct Tally {
     by_named: Vec<u128>,
+    /// In a large model, a search may stop before its first solution or dead end.
+    has_gone_back: bool,
 }
 
 impl<S: SearchStore> Observer<Enumerator<S>> for Tally {
+    #[inline(always)]
+    fn undone(&mut self, _: &Enumerator<S>) -> bool {
+        self.has_gone_back = true;
+        false
+    }
+
     #[inline(always)]
     fn solved(&mut self, space: &Enumerator<S>) -> bool {
         let (_, named) = space.symmetry();

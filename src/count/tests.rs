@@ -7,11 +7,12 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::{count_after_probe, merge};
-use crate::base::work::Work;
-use crate::constraints::AnyRule;
+use crate::base::work::{Halt, Work};
 use crate::constraints::harness::Arbitrary;
-use crate::domain::Value;
+use crate::constraints::{AnyRule, Linear, LinearArguments, Relation};
+use crate::domain::{Value, Values};
 use crate::enumerate::{self, Copying, Enumerator, Network, Trailing};
+use crate::model::Model;
 use crate::model::samples::{brute_force, random_model};
 use crate::search::{Lister, Search, Stats};
 
@@ -69,4 +70,18 @@ proptest! {
             prop_assert_eq!(&listed, &from_given);
         }
     }
+}
+
+#[test]
+fn the_learner_is_not_asked_before_any_dead_end() {
+    let mut host = Arbitrary;
+    let work = &mut Work::new(&mut host);
+    let mut model = Model::default();
+    (0..100).for_each(|_| _ = model.add_variable(Arc::new(Values::interval(0, 2))));
+    for var in 1..100 {
+        let differ = LinearArguments::new(vec![1, -1], Relation::NotEqual, 0);
+        model.post::<Linear>(vec![var - 1, var], differ, work).unwrap();
+    }
+    let count = count_after_probe(model.into(), &[], 1, 200, &|_, _, _| Err(Halt::Fault), work);
+    assert_eq!(count, Ok(num_bigint::BigUint::from(3u8) << 99));
 }

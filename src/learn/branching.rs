@@ -4,7 +4,9 @@ use super::engine::{Lit, Trail, View};
 
 const ABSENT: u32 = u32::MAX;
 /// After each conflict, the earlier ones count for this much of what they did.
-const DECAY: f64 = 0.92;
+pub const DECAY_TO_SATISFY: f64 = 0.95;
+/// Each better solution changes the problem, so the past counts for less.
+pub const DECAY_TO_OPTIMIZE: f64 = 0.92;
 /// A range wider than this is halved after a conflict, so that no search crawls through it.
 const WIDE: i64 = 16;
 
@@ -26,11 +28,12 @@ pub struct Branching {
     /// Every open variable, and some others, the most active first.
     heap: Vec<u32>,
     increment: f64,
+    decay: f64,
 }
 
 impl Branching {
     /// Until there are conflicts, `order` goes first, and each of its literals is tried true.
-    pub fn new(trail: &Trail, order: &[Lit], followers: &[View]) -> Self {
+    pub fn new(trail: &Trail, order: &[Lit], followers: &[View], decay: f64) -> Self {
         let variable = |var| {
             let low = trail.low(View::of(var));
             Variable {
@@ -46,6 +49,7 @@ impl Branching {
             variables: (0..trail.variables()).map(variable).collect(),
             heap: Vec::new(),
             increment: 1.0,
+            decay,
         };
         for (rank, &lit) in order.iter().enumerate().rev() {
             let own = &mut this.variables[lit.view.var()];
@@ -147,7 +151,7 @@ impl Branching {
                 }
             }
         }
-        self.increment /= DECAY;
+        self.increment /= self.decay;
         if self.increment > 1e100 {
             self.increment *= 1e-100;
             self.variables.iter_mut().filter(|it| !it.follows).for_each(|it| it.activity *= 1e-100);

@@ -2,7 +2,7 @@
 
 use super::analysis::Analysis;
 use super::assuming::blamed;
-use super::branching::Branching;
+use super::branching::{Branching, DECAY_TO_OPTIMIZE, DECAY_TO_SATISFY};
 use super::cores::Cores;
 use super::encode::{Encoding, ROOM, Variable, encode};
 use super::engine::{Engine, Lit, MAX_LEARNED, Number, View};
@@ -100,10 +100,11 @@ impl Learner {
             let (terms, constant) = rows.terms_of(it.view, trail)?;
             Cores::new(it.view, terms, constant, trail)
         });
+        let decay = objective.map_or(DECAY_TO_SATISFY, |_| DECAY_TO_OPTIMIZE);
         followers.splice(0..0, objective.map(|it| it.view));
         work.spend(32 * trail.variables())?;
         Ok(Some(Self {
-            branching: Branching::new(trail, &order, &followers),
+            branching: Branching::new(trail, &order, &followers, decay),
             phases: Phases::new(&cheap_ends, trail),
             turns: objective.map_or(Turns::to_satisfy(rows.size()), |_| Turns::to_optimize()),
             has_tasks: !schedule.tasks.is_empty(),
@@ -200,7 +201,7 @@ impl Learner {
     }
 
     fn turn_left(&self) -> i64 {
-        self.turns.left(self.objective.is_some() && self.engine.trail.level() > 0)
+        self.turns.left(self.engine.trail.level() > 0)
     }
 
     /// Whether the relaxation is solved at this node.

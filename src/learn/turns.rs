@@ -55,28 +55,40 @@ pub struct Turns {
     /// The work of all modes so far.
     pub spent: u64,
     left: i64,
+    dive_turns: i64,
     scheduler: Scheduler<{ MODES.len() }>,
 }
 
 impl Turns {
     pub fn to_optimize() -> Self {
         let scheduler = Scheduler::new(MODES.map(|(_, share)| share.first), FIRST_TURN, GROWTH);
-        Self { mode: Mode::Plain, tally: Tally::default(), spent: 0, left: FIRST_TURN, scheduler }
+        Self {
+            mode: Mode::Plain,
+            tally: Tally::default(),
+            spent: 0,
+            left: FIRST_TURN,
+            dive_turns: DIVE_TURNS,
+            scheduler,
+        }
     }
 
     pub fn to_satisfy(relaxation_size: usize) -> Self {
-        let mut this = Self::to_optimize();
+        let mut this = Self { dive_turns: 0, ..Self::to_optimize() };
         this.scheduler.shares[Mode::Relaxed as usize] = RELAXED_TO_SATISFY;
         this.scheduler.charge(Mode::Relaxed as usize, RELAXED_SETUP * relaxation_size as i64);
         this
     }
 
-    /// The work that is left, with more for a dive by the relaxation that has yet to end.
+    /// The work that is left. A dive that has yet to end gets more, or it would only start again.
     pub fn left(&self, is_diving: bool) -> i64 {
-        let is_unfinished =
-            self.mode.is_relaxed() && self.tally.conflicts + self.tally.solutions == 0;
-        self.left
-            + if is_diving && is_unfinished { DIVE_TURNS * self.scheduler.length() } else { 0 }
+        let is_unfinished = is_diving && self.tally.conflicts + self.tally.solutions == 0;
+        match self.mode {
+            Mode::Plain if is_unfinished => self.left.max(1),
+            mode if mode.is_relaxed() && is_unfinished => {
+                self.left + self.dive_turns * self.scheduler.length()
+            }
+            _ => self.left,
+        }
     }
 
     pub fn cut_short(&mut self) {

@@ -27,7 +27,8 @@ def size_of(declared: Declared) -> int:
         return len(declared.scope)
     steps = declared.arguments[0]
     size = len(steps) - 1  # The variables are among them.
-    for kind, _, arguments, _ in steps:
+    is_by_names = type(steps[-1][1]) is range  # Then all the other steps are variables.
+    for kind, _, arguments, _ in steps[-1:] if is_by_names else steps:
         if kind == "table":
             size += len(arguments[0])
         elif kind == "lookup":  # These may be 100,000 for each of many small functions.

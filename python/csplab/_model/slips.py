@@ -130,8 +130,8 @@ def _has_a_word(value: Any) -> bool:
 
 
 def check_alike(variables: Variables, scope: Sequence[int]) -> None:
-    domains = list(map(variables.domain, scope))
-    if any(domain.largest_int is None for domain in domains):
+    domains = [] if variables.are_all_ints else list(map(variables.domain, scope))
+    if domains and any(domain.largest_int is None for domain in domains):
         Subject(variables, domains, lambda: str(variables.names[scope[0]])).check_alike()
 
 

@@ -77,13 +77,32 @@ fn program(random: &mut Random, work: &mut Work) -> Model {
 fn cuts_cores_and_probing_lose_no_optimum() {
     let mut host = Arbitrary;
     let work = &mut Work::new(&mut host);
-    for seed in seeds(400) {
+    for seed in seeds(800) {
         let random = &mut Random::new(seed);
         check_optimum(&program(random, work), seed, random, work);
     }
     for what in ["rounding cut", "total of a core", "one literal for a level"] {
         assert!(counts().get(what) >= Some(&50), "{what}: {:?}", counts());
     }
+}
+
+#[test]
+fn a_long_easy_descent_is_not_started_again() {
+    let [short, long] = [500, 5000].map(|length| {
+        let mut host = Arbitrary;
+        let work = &mut Work::new(&mut host);
+        let mut model = Model::default();
+        (0..length).for_each(|_| _ = model.add_variable(Arc::new(Values::interval(0, 2))));
+        for var in 1..length {
+            let differ = LinearArguments::new(vec![1, -1], Relation::NotEqual, 0);
+            model.post::<Linear>(vec![var - 1, var], differ, work).unwrap();
+        }
+        let mut learner = Learner::new(model, &[], None, 0, work).unwrap().unwrap();
+        let setup = work.spent();
+        assert!(matches!(learner.run(u64::MAX, work), Ok(Outcome::Found(_))));
+        (work.spent() - setup) / length as u64
+    });
+    assert!(short.max(long) < 500, "work for each variable: {short}, {long}");
 }
 
 /// Forbidden triples near the density at which solutions run out.

@@ -37,6 +37,11 @@ def all_different_steps(count: int, offsets: Sequence[int] | None) -> list[Step]
     ]
 
 
+@lru_cache(64)
+def _plain_steps(count: int) -> list[Step]:
+    return all_different_steps(count, None)
+
+
 def linear_steps(
     count: int,
     weights: Sequence[int],
@@ -84,7 +89,7 @@ def all_different(variables: Variables, names: Any, offsets: Any, name: Any) -> 
     scope = variables.scope(names)
     if offsets is None:
         slips.check_alike(variables, scope)
-        return _declared(scope, all_different_steps(len(scope), None), name)
+        return _declared(scope, _plain_steps(len(scope)), name)
     labels = variables.names_at(scope)
     is_by_label = isinstance(offsets, Mapping) or set(labels) <= set(
         inputs.labels_of(offsets) or ()
