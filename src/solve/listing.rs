@@ -19,7 +19,8 @@ pub struct Fresh {
     /// The variables by which solutions differ.
     over: Vec<Var>,
     /// Their values in each solution that has been given, and how many of those the learner knows.
-    given: Vec<Vec<Value>>,
+    given: Vec<Value>,
+    count: usize,
     forbidden: usize,
     /// It cannot go on after an error, and is then set up again. The lock only makes this `Sync`.
     learner: Mutex<Option<Learner>>,
@@ -34,6 +35,7 @@ impl Fresh {
             givens: givens.to_vec(),
             over,
             given: Vec::new(),
+            count: 0,
             forbidden: 0,
             learner,
         }
@@ -43,8 +45,13 @@ impl Fresh {
         self.over.iter().map(|&var| solution[var]).collect()
     }
 
+    fn remember(&mut self, solution: &[Value]) {
+        self.given.extend(self.over.iter().map(|&var| solution[var]));
+        self.count += 1;
+    }
+
     fn is_full(&self) -> bool {
-        self.given.len() * (self.over.len() + 8) > MAX_REMEMBERED
+        self.count * (self.over.len() + 8) > MAX_REMEMBERED
     }
 
     fn run(&mut self, until: u64, work: &mut Work) -> Result<Outcome> {
@@ -60,10 +67,11 @@ impl Fresh {
                 learner
             }
         };
-        for values in &self.given[self.forbidden..] {
-            learner.forbid(&self.over, values, work)?;
+        let width = self.over.len();
+        for index in self.forbidden..self.count {
+            learner.forbid(&self.over, &self.given[index * width..][..width], work)?;
         }
-        self.forbidden = self.given.len();
+        self.forbidden = self.count;
         let outcome = learner.run(until, work)?;
         *slot = Some(learner);
         if let Outcome::Found(solution) = &outcome {
@@ -71,7 +79,7 @@ impl Fresh {
             if is_checked && !self.model.is_solution(solution, work)? {
                 return Err(Halt::Fault);
             }
-            self.given.push(self.key(solution));
+            self.remember(solution);
         }
         Ok(outcome)
     }
@@ -86,7 +94,7 @@ pub fn by_learning(
     let mut fresh = Fresh::new(&Arc::new(model.clone()), givens, None);
     while !fresh.is_full() && !model.has_predicates() {
         match fresh.run(u64::MAX, work) {
-            Ok(Outcome::Refuted) => return Ok(Some(fresh.given.len())),
+            Ok(Outcome::Refuted) => return Ok(Some(fresh.count)),
             Err(halt) if halt.is_about_size() => break,
             outcome => drop(outcome?),
         }
@@ -136,13 +144,13 @@ impl Helped {
         if self.fresh.is_none() && self.ahead.is_empty() {
             return Ok(found);
         }
-        let key: Vec<_> = self.over.iter().map(|&var| solution[var]).collect();
-        if self.ahead.remove(&key) {
+        let key = || self.over.iter().map(|&var| solution[var]).collect::<Vec<_>>();
+        if !self.ahead.is_empty() && self.ahead.remove(&key()) {
             return Ok(None);
         }
         self.drought = self.drought.saturating_sub(self.patience);
         self.help = self.help.min(self.drought);
-        self.fresh.iter_mut().for_each(|fresh| fresh.given.push(key.clone()));
+        self.fresh.iter_mut().for_each(|fresh| fresh.remember(solution));
         self.fresh.take_if(|fresh| fresh.is_full());
         Ok(found)
     }
