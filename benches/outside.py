@@ -3,9 +3,9 @@
     python benches/outside.py FOLDER [--only NAME ...] [--cache FOLDER]
 
 FOLDER is a copy of github.com/MiniZinc/minizinc-benchmarks, and `minizinc` must be on the path.
-Both solvers get the problem that `read_flatzinc` makes, and both are charged for the reading.
-CP-SAT is not charged for translating it, which is csplab's work. A second mean leaves the reading
-out of both times.
+Both solvers get the problem that `read_flatzinc` makes, with its search annotations, and both are
+charged for the reading. CP-SAT is not charged for translating it, which is csplab's work. A second
+mean leaves the reading out of both times.
 """
 
 import argparse
@@ -31,6 +31,18 @@ from measure import peak_bytes
 KINDS = {"satisfaction": "4x", "optimization": "2x"}
 #: A child is ended after so many times the cap. Nothing else stops reading or translating.
 PATIENCE = 6
+#: CP-SAT's names for what a search annotation advises.
+STRATEGIES = {
+    "first": "CHOOSE_FIRST",
+    "fewest values": "CHOOSE_MIN_DOMAIN_SIZE",
+    "most values": "CHOOSE_MAX_DOMAIN_SIZE",
+    "least value": "CHOOSE_LOWEST_MIN",
+    "greatest value": "CHOOSE_HIGHEST_MAX",
+    "least": "SELECT_MIN_VALUE",
+    "greatest": "SELECT_MAX_VALUE",
+    "lower half": "SELECT_LOWER_HALF",
+    "upper half": "SELECT_UPPER_HALF",
+}
 
 
 class Run(NamedTuple):
@@ -79,6 +91,12 @@ def by_cp_sat(model: FlatZinc, start: float, cap: float, linearization: int) -> 
     varying = translation.terms.linear(minus(translation.objective, fixed(offset)))
     if translation.objective.weights:
         translation.terms.model.minimize(varying)
+    for scope, pick, first_try in definition.advice:
+        translation.terms.model.add_decision_strategy(
+            [translation.terms.linear(translation.values[var]) for var in scope],
+            getattr(cp_model, STRATEGIES[pick]),
+            getattr(cp_model, STRATEGIES[first_try]),
+        )
     start = perf_counter() - reading
     solver.parameters.num_workers = 1
     solver.parameters.linearization_level = linearization

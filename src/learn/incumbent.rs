@@ -11,7 +11,7 @@ use crate::model::Derivation;
 impl Learner {
     /// From now on, only solutions that are better than this one count.
     pub fn beat(&mut self, solution: &[Value], value: i64, work: &mut Work) -> Result<()> {
-        let is_first = self.target.replace(value).is_none();
+        let is_first = !std::mem::replace(&mut self.has_target, true);
         if self.best != solution {
             self.best = solution.to_vec();
             self.visit_best(work)?;

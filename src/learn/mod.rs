@@ -1,12 +1,12 @@
 //! Lazy clause generation: a search that learns a clause from every dead end.
 
+mod advised;
 mod analysis;
 mod assuming;
 mod branching;
 mod cores;
 mod encode;
 mod engine;
-mod in_order;
 mod incumbent;
 mod neighborhoods;
 mod phases;

@@ -1,12 +1,12 @@
 //! The learner's loop. Its modes take turns, and share all that they learn.
 
+use super::advised::Advised;
 use super::analysis::Analysis;
 use super::assuming::blamed;
 use super::branching::{Branching, DECAY_TO_OPTIMIZE, DECAY_TO_SATISFY};
 use super::cores::Cores;
 use super::encode::{Encoding, ROOM, Variable, encode};
-use super::engine::{Engine, Lit, MAX_LEARNED, Number, View};
-use super::in_order::InOrder;
+use super::engine::{Engine, Lit, MAX_LEARNED, Number};
 use super::neighborhoods::{Best, Neighborhoods};
 use super::phases::Phases;
 use super::probing::Probing;
@@ -45,7 +45,7 @@ pub struct Learner {
     /// The mode's own bound when its turn began.
     turn_bound: i128,
     probing: Probing,
-    in_order: InOrder,
+    advised: Advised,
     analysis: Analysis,
     branching: Branching,
     pub(super) phases: Phases,
@@ -53,8 +53,8 @@ pub struct Learner {
     turns: Turns,
     pub(super) has_tasks: bool,
     pub(super) best: Vec<Value>,
-    /// The value to beat.
-    pub(super) target: Option<i64>,
+    /// Whether there is a value to beat.
+    pub(super) has_target: bool,
     conflicts: u64,
     runs: u64,
     reductions: u64,
@@ -103,12 +103,17 @@ impl Learner {
         let decay = objective.map_or(DECAY_TO_SATISFY, |_| DECAY_TO_OPTIMIZE);
         followers.splice(0..0, objective.map(|it| it.view));
         work.spend(32 * trail.variables())?;
+        let mut turns = objective.map_or(Turns::to_satisfy(rows.size()), |_| Turns::to_optimize());
+        if !model.advice.is_empty() {
+            turns.mode = Mode::Advised;
+        }
         Ok(Some(Self {
             branching: Branching::new(trail, &order, &followers, decay),
             phases: Phases::new(&cheap_ends, trail),
-            turns: objective.map_or(Turns::to_satisfy(rows.size()), |_| Turns::to_optimize()),
+            turns,
             has_tasks: !schedule.tasks.is_empty(),
-            target: None,
+            advised: Advised::new(&model),
+            has_target: false,
             model,
             engine,
             variables,
@@ -118,7 +123,6 @@ impl Learner {
             cores,
             turn_bound: 0,
             probing: Probing::default(),
-            in_order: InOrder::default(),
             analysis: Analysis::default(),
             neighborhoods: Neighborhoods::new(schedule, seed),
             best: Vec::new(),
@@ -318,6 +322,8 @@ impl Learner {
         if let (Mode::Cores, Some(cores), 1..) = (self.turns.mode, &mut self.cores, gain) {
             cores.post(&mut self.engine, work)?;
         }
+        let relaxation = self.relaxation.as_mut().filter(|_| self.turns.mode == Mode::Relaxed);
+        self.turns.tally.is_climbing = relaxation.is_some_and(Relaxation::is_climbing);
         let has_best = self.phases.has_best();
         self.turns.advance(|mode| match mode {
             Mode::Plain => true,
@@ -329,7 +335,8 @@ impl Learner {
                     && self.relaxation.as_ref().is_some_and(Relaxation::has_solved_root)
             }
             Mode::Cores => has_best && self.cores.as_ref().is_some_and(Cores::has_room),
-            Mode::InOrder => !has_best,
+            Mode::InOrder => !has_best && self.model.advice.is_empty(),
+            Mode::Advised => !self.model.advice.is_empty(),
         });
         self.turn_bound = self.own_bound();
         if self.turns.mode == Mode::Plain {
@@ -345,8 +352,7 @@ impl Learner {
         let trail = &self.engine.trail;
         let mode = self.turns.mode;
         let mut cost = 16;
-        let relaxed = self.relaxation.as_ref().filter(|_| self.is_relaxed());
-        let declared = &self.variables[..self.model.declared_variables()];
+        let is_relaxed = self.is_relaxed();
         let probed_objective = self
             .objective
             .filter(|it| self.gain > 1 && trail.level() == 0 && !trail.is_fixed(it.view));
@@ -355,11 +361,18 @@ impl Learner {
                 it.at_most(trail.max(it) - self.gain.min((trail.max(it) - trail.min(it) + 1) / 2))
             })
             .or_else(|| {
-                (mode == Mode::InOrder).then(|| self.in_order.decide(declared, trail, &mut cost))?
+                mode.is_ordered().then(|| self.advised.decide(&self.variables, trail, &mut cost))?
             })
             .or_else(|| mode.is_near_best().then(|| self.neighborhoods.decide(trail))?)
-            .or_else(|| relaxed?.branch(trail, |view: View| self.branching.activity(view)))
             .or_else(|| {
+                let relaxed = self.relaxation.as_mut().filter(|_| is_relaxed)?;
+                match self.phases.has_best() && self.objective.is_some() {
+                    true => relaxed.branch(trail),
+                    false => relaxed.dive(trail, |view| self.branching.activity(view)),
+                }
+            })
+            .or_else(|| {
+                let relaxed = self.relaxation.as_ref().filter(|_| is_relaxed);
                 let view = self.branching.choose(trail, &mut cost)?;
                 let preferred =
                     relaxed.and_then(|it| it.value(view)).map(|value| value.round() as i64);

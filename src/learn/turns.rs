@@ -17,20 +17,27 @@ pub enum Mode {
     Cores,
     /// Through the variables as they were declared, until there is a solution.
     InOrder,
+    /// As the model advises.
+    Advised,
 }
 
-const MODES: [(Mode, Share); 6] = [
+const MODES: [(Mode, Share); 7] = [
     (Mode::Plain, PLAIN),
     (Mode::Relaxed, RELAXED),
     (Mode::Neighborhood, NEIGHBORHOOD),
     (Mode::RelaxedNeighborhood, RELAXED_NEIGHBORHOOD),
     (Mode::Cores, CORES),
     (Mode::InOrder, IN_ORDER),
+    (Mode::Advised, ADVISED),
 ];
 
 impl Mode {
     pub fn is_near_best(self) -> bool {
         matches!(self, Self::Neighborhood | Self::RelaxedNeighborhood)
+    }
+
+    pub fn is_ordered(self) -> bool {
+        matches!(self, Self::InOrder | Self::Advised)
     }
 
     pub fn is_relaxed(self) -> bool {
@@ -46,6 +53,8 @@ pub struct Tally {
     pub solutions: u64,
     /// The part of the gap to the best solution that the mode's own bound closed.
     pub closed: f64,
+    /// Whether the relaxation is still on its way to its first optimum.
+    pub is_climbing: bool,
 }
 
 #[derive(Debug)]
@@ -83,7 +92,7 @@ impl Turns {
     pub fn left(&self, is_diving: bool) -> i64 {
         let is_unfinished = is_diving && self.tally.conflicts + self.tally.solutions == 0;
         match self.mode {
-            Mode::Plain if is_unfinished => self.left.max(1),
+            Mode::Plain | Mode::Advised if is_unfinished => self.left.max(1),
             mode if mode.is_relaxed() && is_unfinished => {
                 self.left + self.dive_turns * self.scheduler.length()
             }
@@ -103,13 +112,13 @@ impl Turns {
 
     /// `None` if it is too soon to say.
     fn has_paid(&self) -> Option<bool> {
-        let Tally { conflicts, by_relaxation, solutions, closed } = self.tally;
+        let Tally { conflicts, by_relaxation, solutions, closed, is_climbing } = self.tally;
         let is_early =
             conflicts == 0 && self.scheduler.account(self.mode as usize) < RELAXED_PATIENCE;
         match self.mode {
             Mode::Relaxed if RELAXED_CONFLICTS * by_relaxation > conflicts => Some(true),
             Mode::Relaxed | Mode::Cores if closed > WORTH_CLOSING => Some(true),
-            Mode::Relaxed if is_early => None,
+            Mode::Relaxed if is_early || is_climbing => None,
             Mode::Relaxed | Mode::Cores => (solutions == 0).then_some(false),
             _ => Some(solutions > 0),
         }

@@ -1,5 +1,6 @@
 //! Immutable variables and constraints over integer indices.
 
+mod advice;
 mod cutset;
 mod derivation;
 pub mod differences;
@@ -13,6 +14,7 @@ mod violations;
 
 use std::sync::Arc;
 
+pub use advice::{FirstTry, Pick, Stage};
 pub use cutset::cutset;
 pub use derivation::{Derivation, Sum};
 pub use links::{Link, arcs};
@@ -39,6 +41,7 @@ pub struct Model {
     constraints: Vec<Constraint>,
     uses: Vec<Vec<Use>>,
     has_predicates: bool,
+    pub advice: Vec<Stage>,
 }
 
 impl Model {
@@ -81,7 +84,7 @@ impl Model {
     pub fn unconstrained(&self) -> Self {
         let values = self.values.clone();
         let uses = vec![Vec::new(); self.variables()];
-        Self { values, uses, helpers: self.helpers, ..Self::default() }
+        Self { values, uses, helpers: self.helpers, advice: self.advice.clone(), ..Self::default() }
     }
 
     pub fn variables(&self) -> usize {

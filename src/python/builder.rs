@@ -11,12 +11,13 @@ use super::bridge::{Call, Progress};
 use super::host::Runner;
 use super::model::Model;
 use super::optimize::Objective;
+use super::plan::named;
 use crate::base::memory::{check_before, check_headroom};
 use crate::base::work::Halt;
 use crate::constraints::{AnyRule, Constraint, Lists, Table};
 use crate::domain::{Values, Var};
 use crate::lower::flatten::{self, Node};
-use crate::model;
+use crate::model::{self, FirstTry, Pick, Stage};
 
 /// The last part says how it is written.
 type PlainNode<'py> = (String, Vec<usize>, Lists, Bound<'py, PyAny>);
@@ -128,6 +129,25 @@ impl Builder {
             Ok(constraint)
         })?;
         self.add(py, constraint)
+    }
+
+    fn advise(&mut self, vars: Vec<Var>, pick: &str, first_try: &str) -> PyResult<()> {
+        let picks = [
+            ("first", Pick::First),
+            ("fewest values", Pick::FewestValues),
+            ("most values", Pick::MostValues),
+            ("least value", Pick::LeastValue),
+            ("greatest value", Pick::GreatestValue),
+        ];
+        let first_tries = [
+            ("least", FirstTry::Least),
+            ("greatest", FirstTry::Greatest),
+            ("lower half", FirstTry::LowerHalf),
+            ("upper half", FirstTry::UpperHalf),
+        ];
+        let (pick, first_try) = (named(pick, picks)?, named(first_try, first_tries)?);
+        self.model.advice.push(Stage { vars, pick, first_try });
+        Ok(())
     }
 
     /// `progress` is called now and then, and may raise to stop it.

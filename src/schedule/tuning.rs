@@ -87,6 +87,8 @@ pub mod learner {
         Share { wait: 1 << 22, penalty: 0.8, least: 1.0 / 64.0, ..NEIGHBORHOOD };
     pub const IN_ORDER: Share =
         Share { wait: 1 << 24, penalty: 0.9, least: 1.0 / 16.0, ..NEIGHBORHOOD };
+    pub const ADVISED: Share =
+        Share { reward: 1.5, penalty: 0.95, least: 0.25, greatest: 2.0, ..PLAIN };
 
     /// A turn pays if its bound closes this part of the gap to the best solution.
     pub const WORTH_CLOSING: f64 = 0.004;

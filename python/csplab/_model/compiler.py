@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from csplab import _core
 from csplab._base import limits
+from csplab._model.advice import Stage
 from csplab._model.constraints.declared import Declared
 from csplab._model.constraints.predicates import AppliedCall, Call
 from csplab._model.expressions.programs import Step
@@ -30,6 +31,7 @@ def compile_model(
     check_time: Callable[[], None] | None = None,
     only: Sequence[int] | None = None,
     objective: Declared | None = None,
+    advice: Iterable[Stage] = (),
 ) -> Compiled:
     """With `only`, the model has just those variables, in that order."""
     builder, ids = _core.Builder(), {}
@@ -59,6 +61,8 @@ def compile_model(
             builder.post_condition(scope(declared), translator.nodes(declared))
         if check_time:
             check_time()
+    for stage in advice:
+        builder.advise(*stage)
     goal, progress = None, check_time and (lambda *_: check_time())
     if objective is not None:
         goal = builder.objective(scope(objective), translator.nodes(objective), progress)

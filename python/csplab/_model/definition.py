@@ -9,7 +9,8 @@ from csplab import _core
 from csplab._base import limits
 from csplab._base.errors import ModelError
 from csplab._base.options import Options
-from csplab._model.compiler import Compiled, compile_model
+from csplab._model.advice import Stage
+from csplab._model.compiler import Compiled, compile_model, is_one_rule
 from csplab._model.constraints.declared import Declared
 from csplab._model.naming import Naming
 from csplab._model.preferences import Soft
@@ -27,8 +28,7 @@ def size_of(declared: Declared) -> int:
         return len(declared.scope)
     steps = declared.arguments[0]
     size = len(steps) - 1  # The variables are among them.
-    is_by_names = type(steps[-1][1]) is range  # Then all the other steps are variables.
-    for kind, _, arguments, _ in steps[-1:] if is_by_names else steps:
+    for kind, _, arguments, _ in steps[-1:] if is_one_rule(declared) else steps:
         if kind == "table":
             size += len(arguments[0])
         elif kind == "lookup":  # These may be 100,000 for each of many small functions.
@@ -51,6 +51,7 @@ class Definition:
         self.variables = Variables(square)
         self.constraints: list[Declared] = []
         self.preferences: list[Soft] = []
+        self.advice: tuple[Stage, ...] = ()
         #: The values that a state starts with.
         self.givens: dict[int, int] = {}
         #: What a given's variable could have been.
@@ -129,7 +130,9 @@ class Definition:
 
     def compiled(self, check_time: Callable[[], None] | None = None) -> Compiled:
         if self._compiled is None:
-            self._compiled = compile_model(self.variables, self.constraints, check_time)
+            self._compiled = compile_model(
+                self.variables, self.constraints, check_time, advice=self.advice
+            )
         return self._compiled
 
     def model(self) -> _core.Model:

@@ -54,7 +54,7 @@ def _plan_to_minimize(
         problem, options.textbook and options.textbook.inference, options.check_time
     )
     model, _, goal = compile_model(
-        problem.variables, problem.constraints, options.check_time, objective=objective
+        problem.variables, problem.constraints, options.check_time, None, objective, problem.advice
     )
     assert goal is not None
     strategy = strategy_of(problem, givens, options)

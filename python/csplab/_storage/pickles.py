@@ -11,6 +11,7 @@ from typing import Any
 
 from csplab._base.errors import FormatError
 from csplab._core import RULES, Assignment, Domains, Moment, Step, Stepper, View
+from csplab._model.advice import Stage
 from csplab._model.constraints import by_names
 from csplab._model.constraints.declared import Declared
 from csplab._model.definition import Definition
@@ -54,7 +55,9 @@ def _whole_recipe(problem: Definition) -> Recipe:
         for each in problem.constraints[problem.ready_constraints :]
     ]
     preferences = list(map(tuple, problem.preferences))
-    return _recipe_of_variables(problem) | {"constraints": constraints, "preferences": preferences}
+    own = {"constraints": constraints, "preferences": preferences}
+    advice = [(problem.variables.names_at(scope), *rest) for scope, *rest in problem.advice]
+    return _recipe_of_variables(problem) | own | ({"advice": advice} if advice else {})
 
 
 def _from_format_1(old: Recipe) -> Recipe:
@@ -115,6 +118,8 @@ def follow(recipe: Recipe, problem: Any) -> Any:
                 f"this pickle has a constraint of the unknown kind {kind!r}; upgrade to load it"
             )
         problem._add(Declared(kind, problem._draft.variables.indices(names), arguments, name))
+    for names, *rest in recipe.get("advice", ()):
+        problem._draft.advice += (Stage(problem._draft.variables.indices(names), *rest),)
     problem._add_preferences([Soft(*each) for each in recipe["preferences"]])
     return problem
 

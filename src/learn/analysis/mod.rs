@@ -6,6 +6,9 @@ use std::collections::BinaryHeap;
 
 use super::engine::{Engine, Lit, Reason, Trail};
 
+/// A clause with fewer literals has their reasons count as involved too.
+const SHORT: usize = 30;
+
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Mark {
     #[default]
@@ -85,7 +88,28 @@ impl Analysis {
                 engine.explain(reason, self.needed(index, &engine.trail), index, &mut self.reasons);
             pending -= 1;
         }
-        Some(self.make_clause(index, engine))
+        let learned = self.make_clause(index, engine);
+        if self.clause.len() < SHORT {
+            self.involve_reasons(engine);
+        }
+        Some(learned)
+    }
+
+    /// What implied the clause's literals is as near to the conflict as they are. A sum's reasons
+    /// are too many to tell much.
+    fn involve_reasons(&mut self, engine: &Engine) {
+        let trail = &engine.trail;
+        self.reasons.clear();
+        for &lit in &self.clause[1..] {
+            let event = trail.event_of(!lit);
+            let reason = trail.events[event].reason;
+            if !matches!(reason, Reason::Sum(..)) {
+                self.cost += engine.explain(reason, !lit, event, &mut self.reasons);
+            }
+        }
+        self.reasons.sort_unstable();
+        self.reasons.dedup_by_key(|lit| lit.view);
+        self.involved.extend(self.reasons.iter().filter(|&&lit| !trail.always_holds(lit)));
     }
 
     fn needed(&self, event: usize, trail: &Trail) -> Lit {

@@ -9,8 +9,11 @@ use crate::base::work::Result;
 use crate::constraints::{Constraint, Element, floor_divide};
 use crate::domain::Var;
 use crate::learn::engine::{Lit, Number};
-use crate::learn::propagators::{OneOf, Product};
+use crate::learn::propagators::{Convex, OneOf, Product};
 use crate::lower::FEW_PRODUCTS;
+
+/// A convex function of fewer values is listed.
+const FEW_POINTS: i64 = 8;
 
 impl Encoder<'_, '_> {
     pub(super) fn absolute(&mut self, constraint: &Constraint) -> Result<bool> {
@@ -44,6 +47,19 @@ impl Encoder<'_, '_> {
         let watched = options.iter().flat_map(|&(lit, number)| [(!lit).view, number.view]);
         let watched = watched.chain([-target.view]).collect();
         self.propagator(OneOf { target, options }, watched);
+    }
+
+    /// Exactly one of the literals holds, so the relaxation may weigh the options' least values.
+    fn at_least_chosen(&mut self, target: Number, options: Vec<(Lit, Number)>) {
+        let trail = &self.out.engine.trail;
+        let least = |&(lit, item): &(Lit, Number)| Some((trail.min(item), trail.indicator(lit)?));
+        if options.iter().any(|&(_, item)| trail.min(item) > trail.min(target))
+            && let Some(terms) = options.iter().map(least).collect::<Option<Vec<_>>>()
+        {
+            fired("row of an element");
+            self.out.rows.add_at_most(terms.into_iter().chain([(-1, target)]), 0);
+        }
+        self.at_least_one_of(target, options);
     }
 
     /// Times its sign, a minimum is a maximum.
@@ -107,11 +123,47 @@ impl Encoder<'_, '_> {
             .iter()
             .zip(&items)
             .for_each(|(&lit, &item)| self.zero(lit, Sum::between(item, result)));
-        self.at_least_one_of(result, chosen.iter().copied().zip(items.iter().copied()).collect());
-        self.at_least_one_of(
-            -result,
-            chosen.into_iter().zip(items.into_iter().map(|item| -item)).collect(),
-        );
+        let options: Vec<_> = chosen.into_iter().zip(items).collect();
+        self.at_least_chosen(-result, options.iter().map(|&(lit, item)| (lit, -item)).collect());
+        self.at_least_chosen(result, options);
+        Ok(true)
+    }
+
+    /// A convex function of one number needs no literal for each value, unless something else does.
+    pub(super) fn convex(&mut self, constraint: &Constraint) -> Result<bool> {
+        let (input, result) = (constraint.scope[0], constraint.scope[1]);
+        let (low, high) = self.bounds(input);
+        if !(FEW_POINTS..MAX_TRIED as i64).contains(&(high - low))
+            || self.interests[result] > Interest::Bounds
+            || self.out.variables[input].spelling.is_some()
+        {
+            return Ok(false);
+        }
+        let mut results = Vec::new();
+        for number in low..=high {
+            let Some(value) = self.model.values(input).find(number) else { return Ok(false) };
+            match constraint.rule.result(self.model.scope(constraint), &[value], self.work)? {
+                Some(result) if result.abs() < 1 << 40 => results.push(result),
+                _ => return Ok(false),
+            }
+        }
+        let slopes: Vec<_> = results.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        if !slopes.is_sorted() {
+            return Ok(false);
+        }
+        fired("convex function");
+        let (input, result) = (self.number(input).plus(-low), self.number(result));
+        // It is above the line through any two neighbors. Those near the bottom matter most.
+        let bottom = slopes.partition_point(|&slope| slope < 0);
+        for (at, &slope) in slopes.iter().enumerate() {
+            let distance = at.abs_diff(bottom);
+            if distance % (1 + distance / 8).next_power_of_two() == 0 {
+                let most = i128::from(slope) * at as i128 - i128::from(results[at]);
+                self.out.rows.add_at_most([(slope, input), (-1, result)], most);
+            }
+        }
+        let watched = vec![input.view, -input.view, -result.view];
+        self.propagator(Convex::new(input, result, results), watched);
         Ok(true)
     }
 

@@ -53,7 +53,12 @@ impl Encoder<'_, '_> {
         }
     }
 
-    pub(super) fn circuit(&mut self, scope: &[Var], fleet: Option<&Routes>) -> Result<bool> {
+    pub(super) fn circuit(
+        &mut self,
+        scope: &[Var],
+        may_skip: bool,
+        fleet: Option<&Routes>,
+    ) -> Result<bool> {
         if scope.len() < 2 || !self.affords(self.spelling_room(scope)) {
             return Ok(false);
         }
@@ -61,7 +66,10 @@ impl Encoder<'_, '_> {
         for (from, &var) in scope.iter().enumerate() {
             self.work.spend(32 * self.size(var))?;
             for &(number, lit) in self.spelling(var).iter() {
-                match usize::try_from(number).ok().filter(|&to| to < scope.len() && to != from) {
+                match usize::try_from(number)
+                    .ok()
+                    .filter(|&to| to < scope.len() && (may_skip || to != from))
+                {
                     Some(to) => arcs.push((from, to, lit)),
                     None => self.clause([!lit]),
                 }
@@ -72,13 +80,14 @@ impl Encoder<'_, '_> {
             scope.len(),
         );
         self.out.rows.add_circuit(scope.len(), &arcs, fleet, &self.out.engine.trail);
-        let watched = arcs.iter().map(|(_, _, lit)| lit.view).collect();
-        self.propagator(Circuit::new(scope.len(), arcs), watched);
+        let circuit = Circuit::new(arcs, scope.len());
+        let watched = circuit.watched();
+        self.propagator(circuit, watched);
         Ok(true)
     }
 
     pub(super) fn routes(&mut self, fleet: &Routes, constraint: &Constraint) -> Result<bool> {
-        let is_encoded = self.circuit(&constraint.scope, Some(fleet))?;
+        let is_encoded = self.circuit(&constraint.scope, false, Some(fleet))?;
         if is_encoded {
             self.own_propagators(&constraint.rule, &constraint.scope)?;
         }

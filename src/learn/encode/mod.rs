@@ -142,7 +142,8 @@ impl Encoder<'_, '_> {
             AnyRule::Quotient(_) => self.division(true, scope),
             AnyRule::Remainder(_) => self.division(false, scope),
             AnyRule::AllDifferent(_) => self.all_different(constraint)?,
-            AnyRule::Circuit(_) => self.circuit(scope, None)?,
+            AnyRule::Circuit(_) => self.circuit(scope, false, None)?,
+            AnyRule::Subcircuit(_) => self.circuit(scope, true, None)?,
             AnyRule::Cumulative(resource) => {
                 let numbers = self.each_number(scope);
                 self.note_unordered(resource.places(scope.len()).map(|it| Task::at(it, &numbers)));

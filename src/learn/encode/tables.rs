@@ -73,6 +73,7 @@ impl Encoder<'_, '_> {
             return Ok(false);
         }
         match scope.len() {
+            2 if is_function && self.convex(constraint)? => {}
             _ if is_function => self.map(constraint)?,
             2 => self.pair(constraint)?,
             _ => {

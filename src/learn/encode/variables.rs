@@ -40,17 +40,6 @@ impl Variable {
         }
     }
 
-    /// The literal that it has its least value, unless it is fixed.
-    pub fn least_open(&self, trail: &Trail) -> Option<Lit> {
-        match (self.number, &self.spelling) {
-            (Some(number), _) => Some(number.at_most(trail.min(number))),
-            (_, spelling) => {
-                spelling.as_ref()?.iter().map(|&(_, lit)| lit).find(|&it| !trail.fails(it))
-            }
-        }
-        .filter(|&lit| !trail.holds(lit))
-    }
-
     /// Literals that together give it a number.
     pub fn fixing(&self, number: i64) -> [Lit; 2] {
         match (&self.spelling, self.number) {

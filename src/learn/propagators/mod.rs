@@ -2,6 +2,7 @@
 
 mod borrowed;
 mod circuit;
+mod convex;
 mod explained;
 mod one_of;
 mod product;
@@ -9,6 +10,7 @@ mod table;
 
 pub use borrowed::Borrowed;
 pub use circuit::Circuit;
+pub use convex::Convex;
 pub use explained::Explained;
 pub use one_of::OneOf;
 pub use product::Product;

@@ -13,7 +13,7 @@ const STABILITY: f64 = 0.1;
 type Entry = (u32, f64);
 
 /// Sparse vectors, end to end.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Vectors {
     entries: Vec<Entry>,
     ends: Vec<u32>,
@@ -66,7 +66,7 @@ struct Pivot {
     inverse: f64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Factors {
     pivots: Vec<Pivot>,
     /// The multiples of some pivots' rows that were taken from later rows.

@@ -3,6 +3,7 @@
 //! No float decides anything. The simplex method only suggests a multiplier for each row. Rounded
 //! to integers, any multipliers give a sum that follows exactly, and the engine propagates that.
 
+mod branching;
 mod capacities;
 mod cuts;
 mod factors;
@@ -18,6 +19,7 @@ mod waiting;
 
 use std::sync::Arc;
 
+use branching::Gains;
 use pool::{Pool, Scaled, whole_multiples};
 use rounds::Rounds;
 pub use rows::Rows;
@@ -32,12 +34,18 @@ use crate::domain::Propagated;
 /// The most rows in the basis. One round adds up to so many, and half as many as there are.
 const MAX_ROWS: usize = 20_000;
 const MAX_ADDED: usize = 100;
+/// In the simplex's units, more than it ever takes an objective below its bound.
+const FAR: f64 = 1e6;
+
+/// One of the simplex's rows, with its index in the pool unless it is a cut.
+type Active = (Arc<Scaled>, Option<usize>);
 
 pub struct Relaxation {
     pool: Pool,
     simplex: Simplex,
-    /// The simplex's rows, each with its index in the pool unless it is a cut.
-    active: Vec<(Arc<Scaled>, Option<usize>)>,
+    active: Vec<Active>,
+    /// Those two as they last were at the root, while the search is away from it.
+    at_root: Option<(Simplex, Vec<Active>)>,
     waiting: Waiting,
     /// The pivots at which rows that are slack are next dropped.
     next_drop: usize,
@@ -52,6 +60,9 @@ pub struct Relaxation {
     pub is_busy: bool,
     /// Each column's value in the root's last optimum.
     root_values: Vec<f64>,
+    /// The bound when it was last asked whether that climbs.
+    last_bound: f64,
+    gains: Gains,
     rounds: Rounds,
 }
 
@@ -94,6 +105,7 @@ impl Relaxation {
             pool,
             simplex,
             active: Vec::new(),
+            at_root: None,
             waiting,
             next_drop: 0,
             goal,
@@ -102,6 +114,8 @@ impl Relaxation {
             is_solved: false,
             is_busy: false,
             root_values: Vec::new(),
+            gains: Gains::new(columns),
+            last_bound: f64::NEG_INFINITY,
             rounds: Rounds::new(work),
         };
         this.read_bounds(engine, work)?;
@@ -127,6 +141,12 @@ impl Relaxation {
         columns.map(|(at, column)| self.simplex.value(at) * column.scale).collect()
     }
 
+    /// Whether the root is still being solved, and its bound has risen since this was last asked.
+    pub fn is_climbing(&mut self) -> bool {
+        let bound = self.bound();
+        !self.has_solved_root() && bound > std::mem::replace(&mut self.last_bound, bound) + 1e-4
+    }
+
     pub fn has_solved_root(&self) -> bool {
         !self.root_values.is_empty()
     }
@@ -137,24 +157,9 @@ impl Relaxation {
         value.map_or(0.0, |value| (lit.bound as f64 - value * lit.view.sign() as f64).max(0.0))
     }
 
-    /// Rounds up a column that is not whole there: one that is nearly so, and active in conflicts.
-    pub fn branch(&self, trail: &Trail, activity: impl Fn(View) -> f64) -> Option<Lit> {
-        let columns =
-            self.simplex.basic_columns().filter(|&column| !self.pool.columns[column].is_defined);
-        let values =
-            columns.map(|column| (self.pool.columns[column].view, self.simplex.value(column)));
-        let fractional = values.filter(|&(view, value)| {
-            (value - value.round()).abs() > 1e-4
-                && (trail.low(view) as f64) < value
-                && value < trail.high(view) as f64
-        });
-        let score = |&(view, value): &(View, f64)| {
-            (activity(view).max(0.0) + 1.0) * (value - value.floor())
-        };
-        let (view, value) = fractional.max_by(|a, b| score(a).total_cmp(&score(b)))?;
-        (!trail.is_fixed(view)).then(|| {
-            view.at_least((value.ceil() as i64).clamp(trail.low(view) + 1, trail.high(view)))
-        })
+    /// The objective in the simplex's units, which rises as the relaxation tightens.
+    fn bound(&self) -> f64 {
+        self.goal.map_or(0.0, |(column, sign)| self.simplex.value(column) * sign as f64)
     }
 
     fn activate(&mut self, row: Arc<Scaled>, index: Option<usize>, work: &mut Work) -> Result<()> {
@@ -178,10 +183,11 @@ impl Relaxation {
         for (index, column) in changed.iter().map(|&index| (index, &self.pool.columns[index])) {
             let mut low = engine.trail.low(column.view) as f64;
             let mut high = engine.trail.high(column.view) as f64;
-            // The objective's own lower bound would only hide the relaxation's.
+            // The objective's own lower bound would only hide the relaxation's, and make it stall.
+            let beyond = column.scale * if column.is_defined { FAR } else { 1.0 };
             match self.goal {
-                Some((goal, 1)) if goal == index => low = column.low - column.scale,
-                Some((goal, _)) if goal == index => high = column.high + column.scale,
+                Some((goal, 1)) if goal == index => low = column.low - beyond,
+                Some((goal, _)) if goal == index => high = column.high + beyond,
                 _ => {}
             }
             moved |= self.simplex.set_bounds(index, low / column.scale, high / column.scale);
@@ -239,8 +245,25 @@ impl Relaxation {
             .map(|()| any)
     }
 
+    /// Coming back from a deep node by pivots could take as long as solving the root did.
+    fn mind_root(&mut self, level: usize, work: &mut Work) -> Result<()> {
+        if level > 0 && self.at_root.is_none() {
+            self.at_root = Some((self.simplex.clone(), self.active.clone()));
+            return work.spend(self.simplex.size());
+        }
+        if let Some((simplex, active)) = self.at_root.take_if(|_| level == 0) {
+            let indices = |rows: &[Active]| Vec::from_iter(rows.iter().filter_map(|&(_, it)| it));
+            indices(&self.active).into_iter().for_each(|index| self.waiting.put_back(index));
+            indices(&active).into_iter().for_each(|index| drop(self.waiting.take(index)));
+            self.next_drop -= (self.simplex.pivots - simplex.pivots).min(self.next_drop);
+            (self.simplex, self.active, self.is_solved) = (simplex, active, false);
+        }
+        Ok(())
+    }
+
     /// Solves it within the engine's bounds, or works on that until the meter says `until`.
     pub fn propagate(&mut self, engine: &mut Engine, until: u64, work: &mut Work) -> Propagated {
+        self.mind_root(engine.trail.level(), work)?;
         let mut is_new = self.read_bounds(engine, work)? || !self.is_solved;
         let goal = self.goal.map(|(column, sign)| (column, sign > 0));
         self.is_solved = false;
@@ -266,6 +289,7 @@ impl Relaxation {
                 }
             }
         };
+        self.end_trial(&engine.trail);
         let Some((variable, is_too_high)) = culprit else { return Ok(()) };
         let used = self.tableau_row(variable, is_too_high, work)?;
         let terms: usize = used.iter().map(|(row, _)| row.terms.len()).sum();

@@ -61,7 +61,7 @@ impl Row {
     }
 }
 
-/// A circuit's arcs: from, to, and whether it is taken.
+/// A circuit's arcs: from, to, and whether it is taken. One from a node to itself skips that node.
 pub struct Tour {
     pub nodes: usize,
     pub arcs: Vec<(usize, usize, Number)>,
@@ -99,6 +99,10 @@ impl Rows {
             self.terms += row.terms.len() + 4;
             self.rows.push(row);
         }
+    }
+
+    pub fn add_at_most(&mut self, terms: impl IntoIterator<Item = (i64, Number)>, most: i128) {
+        self.add(Row::new(terms.into_iter(), -UNBOUNDED, most));
     }
 
     pub fn size(&self) -> usize {

@@ -13,6 +13,9 @@ pub const TOLERANCE: f64 = 1e-6;
 const MIN_PIVOT: f64 = 1e-7;
 /// A reduced cost may have the wrong sign by this much, so that a larger pivot can be had.
 const COST_TOLERANCE: f64 = 1e-9;
+/// After about so many pivots that gain nothing, ties are broken harder, up to so many times.
+const STALLING: usize = 50;
+const MAX_SHAKES: usize = 3;
 const NOT_BASIC: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
@@ -49,7 +52,7 @@ pub enum Status {
     Unfinished,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Simplex {
     rows: Vec<Vec<(u32, f64)>>,
     columns: Vec<Vec<(u32, f64)>>,
@@ -67,6 +70,9 @@ pub struct Simplex {
     tableau: Vec<f64>,
     touched: Vec<u32>,
     pub pivots: usize,
+    /// The pivots in a row that have hardly raised the cost, and how often ties were broken harder.
+    stalled: usize,
+    shakes: usize,
 }
 
 impl Simplex {
@@ -81,6 +87,11 @@ impl Simplex {
         let variables = costs.iter().map(variable).collect();
         let columns = vec![Vec::new(); costs.len()];
         Self { tableau: vec![0.0; costs.len()], variables, columns, costs, ..Self::default() }
+    }
+
+    /// About the work of copying it.
+    pub fn size(&self) -> usize {
+        8 * self.variables.len() + self.rows.iter().map(Vec::len).sum::<usize>()
     }
 
     pub fn value(&self, variable: usize) -> f64 {
@@ -294,6 +305,9 @@ impl Simplex {
             if self.factors.is_worn() && !self.is_stale {
                 self.factor(work)?;
             }
+            if self.stalled > STALLING + self.rows.len() / 4 && self.shakes < MAX_SHAKES {
+                self.shake();
+            }
             if self.is_stale {
                 self.refresh(work)?;
             }
@@ -310,6 +324,7 @@ impl Simplex {
                 .map(|(variable, excess, norm)| (variable, excess * excess / norm));
             let Some((leaving, _)) = scores.max_by(|(_, score), (_, other)| score.total_cmp(other))
             else {
+                self.stalled = 0;
                 return Ok(Status::Optimal);
             };
             if work.spent() >= until {
@@ -320,7 +335,11 @@ impl Simplex {
             let excess = self.variables[leaving].excess();
             let choice = self.choose_entering(excess);
             if let Some(entering) = choice {
+                let before = goal.map(|(goal, _)| self.value(goal));
                 cost += self.pivot(leaving, excess, entering, multipliers);
+                let gain = goal.zip(before).map(|((goal, _), before)| self.value(goal) - before);
+                self.stalled =
+                    if gain.is_some_and(|it| it.abs() < 1e-7) { self.stalled + 1 } else { 0 };
             }
             self.touched.iter().for_each(|&variable| self.tableau[variable as usize] = 0.0);
             work.spend(cost)?;
@@ -328,6 +347,12 @@ impl Simplex {
                 return Ok(Status::Stuck(leaving, excess > 0.0));
             }
         }
+    }
+
+    /// Makes the small costs that break ties ten times as large.
+    fn shake(&mut self) {
+        self.costs.iter_mut().filter(|it| it.abs() < 1.0).for_each(|it| *it *= 10.0);
+        (self.stalled, self.shakes, self.is_stale) = (0, self.shakes + 1, true);
     }
 
     /// The long-step ratio test: those whose whole range is too little go to their other end. Of

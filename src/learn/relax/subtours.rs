@@ -7,8 +7,15 @@ use crate::base::work::{Result, Work};
 use crate::learn::engine::Number;
 
 const MAX_NODES: usize = 400;
-/// A tour crosses any cut twice.
+/// A tour crosses any cut twice, unless it skips all that is on one side.
 const VIOLATED_BELOW: f64 = 1.98;
+
+struct Cut {
+    crossings: f64,
+    nodes: Vec<usize>,
+    /// The node on each side that is skipped least.
+    visited: [usize; 2],
+}
 
 pub fn cuts(tour: &Tour, value: impl Fn(Number) -> f64, work: &mut Work) -> Result<Vec<Row>> {
     if tour.nodes > MAX_NODES {
@@ -20,7 +27,12 @@ pub fn cuts(tour: &Tour, value: impl Fn(Number) -> f64, work: &mut Work) -> Resu
         .iter()
         .map(|&(from, to, taken)| (from, to, value(taken)))
         .filter(|&(_, _, weight)| weight > 1e-6);
-    let used = used.collect::<Vec<_>>();
+    let (loops, used): (Vec<_>, Vec<_>) = used.partition(|(from, to, _)| from == to);
+    let mut skipped = vec![0.0; tour.nodes];
+    loops.into_iter().for_each(|(node, _, weight)| skipped[node] = weight);
+    let by_skipping = |a: &usize, b: &usize| f64::total_cmp(&skipped[*a], &skipped[*b]);
+    let mut surest: Vec<_> = (0..tour.nodes).collect();
+    surest.sort_by(by_skipping);
     let mut joined = vec![Vec::new(); tour.nodes];
     for &(from, to, _) in used.iter().filter(|&&(_, _, weight)| weight > 1.0 - 1e-6) {
         joined[from].push(to);
@@ -52,8 +64,13 @@ pub fn cuts(tour: &Tour, value: impl Fn(Number) -> f64, work: &mut Work) -> Resu
         }
         let last = left[left.len() - 1];
         let before = left[left.len() - 2];
-        if connectivity[last] < VIOLATED_BELOW {
-            violated.push((connectivity[last], members[last].clone()));
+        if connectivity[last] < VIOLATED_BELOW
+            && let Some(inner) = members[last].iter().copied().min_by(by_skipping)
+            && let Some(&outer) = surest.iter().find(|it| !members[last].contains(it))
+            && let crossings = connectivity[last] + 2.0 * (skipped[inner] + skipped[outer])
+            && crossings < VIOLATED_BELOW
+        {
+            violated.push(Cut { crossings, nodes: members[last].clone(), visited: [inner, outer] });
         }
         left.pop();
         for &node in &left {
@@ -65,29 +82,28 @@ pub fn cuts(tour: &Tour, value: impl Fn(Number) -> f64, work: &mut Work) -> Resu
     }
     // A large set makes a long row, which slows every later step.
     let smaller = |nodes: &[usize]| nodes.len().min(tour.nodes - nodes.len());
-    let worth = |(crossings, nodes): &(f64, Vec<usize>)| (2.0 - crossings) / smaller(nodes) as f64;
+    let worth = |Cut { crossings, nodes, .. }: &Cut| (2.0 - crossings) / smaller(nodes) as f64;
     violated.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
     let mut room = tour.nodes.pow(2) / 8;
-    let fits = |(_, nodes): &&(f64, Vec<usize>)| {
+    let fits = |Cut { nodes, .. }: &&Cut| {
         let had_room = room > 0;
         room = room.saturating_sub(smaller(nodes).pow(2));
         had_room
     };
-    let rows: Vec<_> = violated
-        .iter()
-        .take_while(fits)
-        .filter_map(|(_, nodes)| no_cycle_within(nodes, tour))
-        .collect();
+    let rows: Vec<_> =
+        violated.iter().take_while(fits).filter_map(|cut| no_cycle_within(cut, tour)).collect();
     work.spend(2 * rows.len() * tour.arcs.len()).map(|()| rows)
 }
 
 /// Said of the smaller side.
-fn no_cycle_within(nodes: &[usize], tour: &Tour) -> Option<Row> {
+fn no_cycle_within(Cut { nodes, visited, .. }: &Cut, tour: &Tour) -> Option<Row> {
     fired("subtour cut");
     let is_smaller = 2 * nodes.len() <= tour.nodes;
     let mut is_inside = vec![!is_smaller; tour.nodes];
     nodes.iter().for_each(|&node| is_inside[node] = is_smaller);
     let arcs = tour.arcs.iter().filter(|&&(from, to, _)| is_inside[from] && is_inside[to]);
     let size = nodes.len().min(tour.nodes - nodes.len());
-    Row::new(arcs.map(|&(_, _, taken)| (1, taken)), -UNBOUNDED, size as i128 - 1)
+    let skips = tour.arcs.iter().filter(|(from, to, _)| from == to && visited.contains(from));
+    let terms = arcs.map(|&(_, _, taken)| (1, taken)).chain(skips.map(|&(_, _, it)| (-1, it)));
+    Row::new(terms, -UNBOUNDED, size as i128 - 1)
 }

@@ -15,6 +15,7 @@ from csplab._languages.flatzinc import spans
 from csplab._languages.flatzinc.arithmetic import sum_of
 from csplab._languages.flatzinc.items import Call, Items, Span, Term
 from csplab._languages.flatzinc.rules import RULES
+from csplab._model.advice import Stage
 from csplab._model.constraints.declared import Declared
 from csplab._model.expressions import programs
 from csplab._model.expressions.nodes import Type
@@ -128,7 +129,15 @@ class _Builder:
                     self._post(_condition(call), call.name)
                 if not count % 1024:
                     self._check_time()
+        self._advise()
         return self._problem
+
+    def _advise(self) -> None:
+        """What was put back into an expression follows from the rest, so it is left out."""
+        for terms, pick, first_try in self._items.searches:
+            own = [term.node for term in terms if term.node._kind == "variable"]
+            if scope := programs.scope_of(self._draft.variables, own):
+                self._draft.advice += (Stage(scope, pick, first_try),)
 
     @contextmanager
     def _located(self) -> Iterator[None]:

@@ -33,7 +33,7 @@ def add_flags(parser: argparse.ArgumentParser) -> None:
     for flag, summary in [
         ("-a", "print all solutions, or each improvement"),
         ("-i", "print each improvement"),
-        ("-f", "ignore search annotations, as csplab always does"),
+        ("-f", "ignore search annotations"),
         ("-s", "print statistics"),
     ]:
         parser.add_argument(flag, action="store_true", help=summary)
@@ -98,6 +98,8 @@ class _Job:
             self._reading = time.monotonic() - self._started
         self._problem, self._items, self._bounding = loaded
         draft = self._problem._draft
+        if self._flags.f:
+            draft.advice = ()
         self._statistics |= {"variables": draft.variables.size, "propagators": draft.listed_count()}
         try:
             is_done, value = self._optimize() if self._items.objective else (self._satisfy(), None)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from csplab._base.errors import CspError, FormatError, LimitError
+from csplab._model.advice import FirstTry, Pick
 from csplab._model.expressions.operators import constant
 
 #: A range, or a rising list with gaps.
@@ -62,6 +63,12 @@ class Output(NamedTuple):
     terms: list[Term]
 
 
+class Search(NamedTuple):
+    terms: list[Term]
+    pick: Pick
+    first_try: FirstTry
+
+
 @dataclass
 class Items:
     path: str
@@ -70,6 +77,7 @@ class Items:
     variables: list[Term] = field(default_factory=list)
     calls: list[Call] = field(default_factory=list)
     outputs: list[Output] = field(default_factory=list)
+    searches: list[Search] = field(default_factory=list)
     sense: str = ""
     objective: Term | None = None
 

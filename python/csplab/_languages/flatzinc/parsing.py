@@ -11,6 +11,7 @@ from csplab._base.arguments import brief
 from csplab._base.errors import CspError, FormatError
 from csplab._languages.flatzinc.items import Call, Items, Output, Set, Term
 from csplab._languages.flatzinc.rules import RULES
+from csplab._languages.flatzinc.searches import searches
 from csplab._languages.flatzinc.values import NO_FLOATS, Table, Values, pieces
 
 _NO_SETS = (
@@ -115,6 +116,7 @@ class _Parser:
             self._declare(self._types[kind], name, self._notes[notes], value, at)
         elif found := _SOLVE.fullmatch(statement := statement.strip()):
             _annotations(found[1].strip())
+            self._items.searches += searches(found[1], self._values)
             self._items.objective = self._tables["i"][found[3]] if found[2] else None
             self._items.sense = found[2] or "satisfy"
         elif not _PREDICATE.fullmatch(statement):
