@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::watches::{Watch, Watches};
 use super::{Lit, Reason, Trail};
 use crate::base::memory::reserve_ahead;
 use crate::base::work::Result;
@@ -22,20 +23,11 @@ struct Header {
     last_used: u32,
 }
 
-/// Listed under the view whose rise to `at` makes the watched literal false.
-#[derive(Clone, Copy)]
-struct Watch {
-    at: i64,
-    /// Another of the clause's literals, which saves a visit if it holds.
-    blocker: Lit,
-    clause: u32,
-}
-
 #[derive(Default)]
 pub struct Clauses {
     headers: Vec<Header>,
     lits: Vec<Lit>,
-    watches: Vec<Vec<Watch>>,
+    watches: Vec<Watches>,
     /// Counts the learned clauses.
     clock: u32,
     pub learned_lits: usize,
@@ -43,7 +35,7 @@ pub struct Clauses {
 
 impl Clauses {
     pub fn set_views(&mut self, views: usize) {
-        self.watches.resize_with(views, Vec::new);
+        self.watches.resize_with(views, Watches::default);
     }
 
     pub fn make_room(&mut self) -> Result<()> {
@@ -91,12 +83,25 @@ impl Clauses {
         trail: &mut Trail,
         cost: &mut usize,
     ) -> Propagated {
-        if self.watches[risen.view.index()].is_empty() {
-            return Ok(());
+        for part in self.watches[risen.view.index()].passed(old, risen.bound) {
+            let mut watches = std::mem::take(self.watches[risen.view.index()].part(part));
+            let outcome = self.visit(&mut watches, risen, old, trail, cost);
+            *self.watches[risen.view.index()].part(part) = watches;
+            outcome?;
         }
-        let mut watches = std::mem::take(&mut self.watches[risen.view.index()]);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn visit(
+        &mut self,
+        watches: &mut Vec<Watch>,
+        risen: Lit,
+        old: i64,
+        trail: &mut Trail,
+        cost: &mut usize,
+    ) -> Propagated {
         let mut index = 0;
-        let mut outcome = Ok(());
         *cost += watches.len();
         while let Some(watch) = watches.get_mut(index) {
             index += 1;
@@ -118,10 +123,7 @@ impl Clauses {
             let Some(open) =
                 (cursor..lits.len()).find(is_open).or_else(|| (2..cursor).find(is_open))
             else {
-                outcome = trail.set(lits[0], Reason::Clause(watch.clause));
-                if outcome.is_err() {
-                    break;
-                }
+                trail.set(lits[0], Reason::Clause(watch.clause))?;
                 continue;
             };
             header.cursor = open as u32;
@@ -134,8 +136,7 @@ impl Clauses {
             index -= 1;
             watches.swap_remove(index);
         }
-        self.watches[risen.view.index()] = watches;
-        outcome
+        Ok(())
     }
 
     /// At a fixpoint of the root: forgets half of the learned clauses, and what is settled.
@@ -155,7 +156,7 @@ impl Clauses {
         let lits = std::mem::take(&mut self.lits);
         let clock = self.clock;
         let mut open = Vec::new();
-        self.watches.iter_mut().for_each(|watches| *watches = Vec::new());
+        self.watches.fill_with(Watches::default);
         self.learned_lits = 0;
         for Header { start, length, glue, last_used, .. } in headers {
             let own = &lits[start as usize..][..length as usize];
@@ -168,6 +169,7 @@ impl Clauses {
             }
         }
         self.clock = clock;
+        self.watches.iter_mut().for_each(Watches::split);
         Ok(lits.len() + self.watches.len())
     }
 }

@@ -7,6 +7,7 @@ mod differences;
 mod posting;
 mod sums;
 mod trail;
+mod watches;
 
 use std::collections::VecDeque;
 
