@@ -8,6 +8,9 @@ use super::engine::{Lit, Trail};
 use crate::domain::Var;
 use crate::model::{FirstTry, Model, Pick, Stage};
 
+/// A pick looks at no more variables, or one descent would take their number squared.
+const MAX_RIVALS: usize = 1 << 10;
+
 pub struct Advised {
     stages: Vec<Stage>,
     /// For each level, the stage and the place in it before which all was fixed.
@@ -99,7 +102,7 @@ impl Advised {
                 continue;
             };
             self.starts.push((index, place + passed));
-            let rivals = if *pick == Pick::First { 1 } else { usize::MAX };
+            let rivals = if *pick == Pick::First { 1 } else { MAX_RIVALS };
             let candidates = vars[place + passed..].iter().take(rivals).filter_map(open);
             return candidates.min_by_key(|it| it.rank(*pick))?.decision(*first_try);
         }

@@ -1,12 +1,13 @@
 //! The factors against their matrix, the simplex against duality, and cuts against every point.
 
 use super::factors::{Factored, Factors};
+use super::rows::Tour;
 use super::simplex::{Simplex, Status};
-use super::{Relaxation, Rows};
+use super::{Relaxation, Rows, subtours};
 use crate::base::random::Random;
 use crate::base::work::{Patient, Work};
 use crate::constraints::harness::every_tuple;
-use crate::learn::engine::{Engine, Lit, Term, View};
+use crate::learn::engine::{Engine, Lit, Number, Term, View};
 
 fn between(low: i64, high: i64, random: &mut Random) -> i64 {
     low + random.below((high - low + 1) as usize) as i64
@@ -186,4 +187,41 @@ fn no_cut_removes_a_whole_point() {
         }
     }
     assert!(cuts > 400, "{cuts}");
+}
+
+#[test]
+fn no_subtour_cut_removes_a_tour_that_skips_nodes() {
+    const NODES: usize = 6;
+    let mut engine = Engine::new();
+    let arc = |at| (at / NODES, at % NODES, Number::from(engine.add_integer(0, 1)));
+    let tour = Tour { nodes: NODES, arcs: (0..NODES * NODES).map(arc).collect(), fleet: None };
+    let is_taken = |next: &[usize], var: usize| next[(var - 1) / NODES] == (var - 1) % NODES;
+    let mut covers = every_tuple(&vec![(0..NODES).collect(); NODES]);
+    covers.retain(|next| (0..NODES).all(|node| next.contains(&node)));
+    let is_one_cycle = |next: &&Vec<usize>| {
+        let visited: Vec<_> = (0..NODES).filter(|&node| next[node] != node).collect();
+        let walk = std::iter::successors(visited.first().copied(), |&node| Some(next[node]));
+        visited.iter().all(|&node| walk.clone().take(NODES).any(|it| it == node))
+    };
+    let tours: Vec<_> = covers.iter().filter(is_one_cycle).collect();
+    let mut cuts = 0;
+    for seed in 0..500 {
+        let random = &mut Random::new(seed);
+        let mixed = [0.8, 0.2].map(|share| (share, &covers[random.below(covers.len())]));
+        let value = |var| mixed.iter().map(|&(it, next)| it * f64::from(is_taken(next, var))).sum();
+        let found = subtours::cuts(&tour, |it| value(it.view.var()), &mut Work::new(&mut Patient));
+        for row in found.unwrap() {
+            cuts += 1;
+            let there: f64 = row.terms.iter().map(|&(var, a)| a as f64 * value(var)).sum();
+            assert!(there > row.high as f64, "seed {seed}: it cuts nothing off");
+            for next in &tours {
+                let taken = row.terms.iter().filter(|&&(var, _)| is_taken(next, var));
+                assert!(
+                    taken.map(|&(_, a)| i128::from(a)).sum::<i128>() <= row.high,
+                    "seed {seed}"
+                );
+            }
+        }
+    }
+    assert!(cuts > 100, "{cuts}");
 }

@@ -303,6 +303,7 @@ fn so_are_the_global_ones_on_more_variables() {
         let random = &mut Random::new(seed);
         audit(wide_model(kind, random, work), &format!("{kind}, seed {seed}"), random, work);
     }
+    assert!(counts().get("row of an element") >= Some(&10), "{:?}", counts());
 }
 
 /// A cell of a grid by its row and column, a product, or a table that has a key.
@@ -344,6 +345,33 @@ fn rewritten(random: &mut Random, work: &mut Work) -> Model {
         post(&mut model, "table", vec![0, 1, 2, 3], vec![rows.flat_map(row).collect(), vec![0]]);
     }
     model
+}
+
+/// A function of one number whose slope rises, or sometimes nearly does.
+fn curve(random: &mut Random, work: &mut Work) -> Model {
+    let mut model = Model::default();
+    let (first, width) = (between(-9, 3, random), between(8, 24, random));
+    let mut slopes: Vec<_> = (0..width).map(|_| between(-4, 4, random)).collect();
+    slopes.sort_unstable();
+    slopes[random.below(width as usize)] -= i64::from(random.below(4) == 0);
+    let mut results = vec![between(0, 40, random)];
+    slopes.iter().for_each(|slope| results.push(results[results.len() - 1] + slope));
+    model.add_variable(Arc::new(Values::interval(first, first + width)));
+    model.add_variable(Arc::new(Values::interval(between(-30, 10, random), 45)));
+    let rule = AnyRule::of_kind("lookup", vec![results], model.scope_of(&[0, 1]), work);
+    model.add(Constraint::new(vec![0, 1], rule.unwrap().unwrap()));
+    model
+}
+
+#[test]
+fn a_convex_function_is_encoded_exactly() {
+    let mut host = Arbitrary;
+    let work = &mut Work::new(&mut host);
+    for seed in seeds(150) {
+        let random = &mut Random::new(seed);
+        audit(curve(random, work), &format!("seed {seed}"), random, work);
+    }
+    assert!(counts().get("convex function") >= Some(&50), "{:?}", counts());
 }
 
 #[test]

@@ -11,8 +11,8 @@ use crate::constraints::{AnyRule, Constraint, Linear, LinearArguments, Relation}
 use crate::domain::{Value, Values, Var};
 use crate::enumerate;
 use crate::learn::{Learner, Outcome};
-use crate::model::Model;
 use crate::model::samples::{brute_force, random_model};
+use crate::model::{FirstTry, Model, Pick, Stage};
 use crate::search::Stats;
 
 #[test]
@@ -24,6 +24,56 @@ fn the_learner_alone_finds_the_optimum_though_it_is_paused_all_the_time() {
         let kinds: Vec<_> =
             (0..1 + random.below(4)).map(|_| random.below(AnyRule::KINDS.len())).collect();
         check_optimum(&random_model(seed, &kinds), seed, random, work);
+    }
+}
+
+const PICKS: [Pick; 5] =
+    [Pick::First, Pick::FewestValues, Pick::MostValues, Pick::LeastValue, Pick::GreatestValue];
+const FIRST_TRIES: [FirstTry; 4] =
+    [FirstTry::Least, FirstTry::Greatest, FirstTry::LowerHalf, FirstTry::UpperHalf];
+
+#[test]
+fn no_advice_changes_the_optimum() {
+    let mut host = Arbitrary;
+    let work = &mut Work::new(&mut host);
+    for seed in seeds(600) {
+        let random = &mut Random::new(seed);
+        let mut model = random_model(seed, &[random.below(AnyRule::KINDS.len())]);
+        for _ in 0..1 + random.below(3) {
+            let vars = (0..random.below(5)).map(|_| random.below(model.variables())).collect();
+            let (pick, first_try) = (PICKS[random.below(5)], FIRST_TRIES[random.below(4)]);
+            model.advice.push(Stage { vars, pick, first_try });
+        }
+        check_optimum(&model, seed, random, work);
+    }
+}
+
+/// Whichever variable is picked first gets its own way, since no two may be at their ends together.
+#[test]
+fn the_first_solution_is_the_one_that_the_advice_leads_to() {
+    let mut host = Arbitrary;
+    let work = &mut Work::new(&mut host);
+    let ranges = [(12, 17), (13, 16), (11, 28), (0, 14), (20, 30)];
+    for (picked, pick) in PICKS.into_iter().enumerate() {
+        // It picks anew after each halving, which only the first two picks do not mind.
+        let first_tries = &FIRST_TRIES[..if picked < 2 { 4 } else { 2 }];
+        for (index, &first_try) in first_tries.iter().enumerate() {
+            let mut model = Model::default();
+            let sign = [-1, 1][index % 2];
+            let ends = ranges.map(|(low, high)| if sign < 0 { low } else { high });
+            for (low, high) in ranges {
+                model.add_variable(Arc::new(Values::interval(low, high)));
+            }
+            for pair in (0..5).flat_map(|a| (0..a).map(move |b| vec![a, b])) {
+                let most = sign * (ends[pair[0]] + ends[pair[1]]) - 1;
+                let apart = LinearArguments::new(vec![sign; 2], Relation::AtMost, most);
+                model.post::<Linear>(pair, apart, work).unwrap();
+            }
+            model.advice.push(Stage { vars: (0..5).collect(), pick, first_try });
+            let mut learner = Learner::new(model.clone(), &[], None, 0, work).unwrap().unwrap();
+            let Ok(Outcome::Found(values)) = learner.run(u64::MAX, work) else { panic!() };
+            assert_eq!(model.number(picked, values[picked]), ends[picked], "{picked}, {index}");
+        }
     }
 }
 
@@ -88,7 +138,7 @@ fn cuts_cores_and_probing_lose_no_optimum() {
 
 #[test]
 fn a_long_easy_descent_is_not_started_again() {
-    let [short, long] = [500, 5000].map(|length| {
+    let work_for_each = |length, pick: Option<Pick>| {
         let mut host = Arbitrary;
         let work = &mut Work::new(&mut host);
         let mut model = Model::default();
@@ -97,12 +147,17 @@ fn a_long_easy_descent_is_not_started_again() {
             let differ = LinearArguments::new(vec![1, -1], Relation::NotEqual, 0);
             model.post::<Linear>(vec![var - 1, var], differ, work).unwrap();
         }
+        let vars = (0..length).collect();
+        model.advice.extend(pick.map(|pick| Stage { vars, pick, first_try: FirstTry::Least }));
         let mut learner = Learner::new(model, &[], None, 0, work).unwrap().unwrap();
         let setup = work.spent();
         assert!(matches!(learner.run(u64::MAX, work), Ok(Outcome::Found(_))));
         (work.spent() - setup) / length as u64
-    });
+    };
+    let [short, long] = [500, 5000].map(|length| work_for_each(length, None));
     assert!(short.max(long) < 500, "work for each variable: {short}, {long}");
+    let [short, long] = [3000, 9000].map(|it| work_for_each(it, Some(Pick::FewestValues)));
+    assert!(2 * long < 3 * short, "with advice: {short}, {long}");
 }
 
 /// Forbidden triples near the density at which solutions run out.
