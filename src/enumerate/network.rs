@@ -146,6 +146,21 @@ impl Network {
 
     #[inline(always)]
     pub fn propagate(&self, store: &mut impl SearchStore, work: &mut Work) -> Result<Outcome> {
+        loop {
+            if let Some(outcome) = self.propagate_until(u64::MAX, store, work)? {
+                return Ok(outcome);
+            }
+        }
+    }
+
+    /// `None` if it is taking long, and the meter has passed `until`. It can then be called again.
+    #[inline(always)]
+    pub fn propagate_until(
+        &self,
+        until: u64,
+        store: &mut impl SearchStore,
+        work: &mut Work,
+    ) -> Result<Option<Outcome>> {
         let model = &*self.model;
         let mut fixed = 0;
         let mut runs = 0;
@@ -153,14 +168,14 @@ impl Network {
         loop {
             while let Some(var) = store.next_fixed() {
                 if store.size(var) == 0 {
-                    return Ok(Outcome::DeadEnd(Some(var)));
+                    return Ok(Some(Outcome::DeadEnd(Some(var))));
                 }
                 fixed += 1;
                 self.masks[var].prune_fixed(store.first(var), store);
                 work.spend(2 + self.masks[var].neighbors() / 2)?;
                 for &place in &self.on_fix[var] {
                     if store.size(var) == 0 {
-                        return Ok(Outcome::DeadEnd(Some(var)));
+                        return Ok(Some(Outcome::DeadEnd(Some(var))));
                     }
                     check_forward(model, place, store, work)?;
                 }
@@ -173,11 +188,15 @@ impl Network {
                 runs = 0;
                 patience = patience.saturating_mul(2);
                 if !Stop::survived(differences::propagate(model, store, work))? {
-                    return Ok(Outcome::DeadEnd(None));
+                    return Ok(Some(Outcome::DeadEnd(None)));
+                } else if work.spent() > until {
+                    return Ok(None);
                 }
                 continue;
             }
-            let Some(index) = store.next_propagator() else { return Ok(Outcome::Fixpoint(fixed)) };
+            let Some(index) = store.next_propagator() else {
+                return Ok(Some(Outcome::Fixpoint(fixed)));
+            };
             let propagator = &self.propagators[index];
             let outcome = match propagator {
                 Propagator::Arcs(var) => {
@@ -190,7 +209,7 @@ impl Network {
             };
             if !Stop::survived(outcome)? {
                 let wiped_out = propagator.scope().iter().find(|&&var| store.size(var) == 0);
-                return Ok(Outcome::DeadEnd(wiped_out.copied()));
+                return Ok(Some(Outcome::DeadEnd(wiped_out.copied())));
             }
         }
     }

@@ -110,9 +110,10 @@ impl<S: SearchStore> Contender for Splitter<S> {
         while work.spent() < until {
             work.spend(16)?;
             reserve_ahead(&mut self.choices)?;
-            if let enumerate::Outcome::DeadEnd(culprit) =
-                self.network.propagate(&mut self.store, work)?
-            {
+            let Some(outcome) = self.network.propagate_until(until, &mut self.store, work)? else {
+                break;
+            };
+            if let enumerate::Outcome::DeadEnd(culprit) = outcome {
                 for var in culprit.into_iter().chain(self.chosen) {
                     self.weights.blame(var, &mut self.store);
                 }

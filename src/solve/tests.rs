@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use super::contenders::Contender;
 use super::listing::{Fresh, Helped, by_learning};
+use super::splitting::Splitter;
 use crate::base::random::Random;
 use crate::base::work::{Result, Work};
 use crate::constraints::harness::Arbitrary;
@@ -10,6 +12,7 @@ use crate::constraints::{AnyRule, Constraint, Lists};
 use crate::domain::{Value, Values, Var};
 use crate::enumerate;
 use crate::heuristics::{Proposal, Structure, proposer};
+use crate::learn::Outcome;
 use crate::lower::{break_dominance, break_symmetry};
 use crate::model::Model;
 use crate::model::samples::{brute_force, random_model};
@@ -268,4 +271,33 @@ fn descent_solves_most_small_models_and_proposes_only_solutions() {
         }
     }
     assert!(solvable > 300 && solved > solvable * 9 / 10, "{solved} of {solvable}");
+}
+
+/// Two sums that close in on each other by one value at a time, and leave a point or nothing.
+#[test]
+fn a_creeping_propagation_ends_its_turn_and_goes_on_later() {
+    let mut host = Arbitrary;
+    let work = &mut Work::new(&mut host);
+    for gap in [0, 1] {
+        let mut model = with_variables(2, Values::interval(0, 30_000));
+        for (weights, most) in [(vec![30_001, -30_000], -gap), (vec![-1, 1], 0)] {
+            let arguments = vec![weights, vec![2], vec![most], vec![0]];
+            post(&mut model, "linear", vec![0, 1], arguments, work);
+        }
+        let network = enumerate::Network::new(&Arc::new(model), work).unwrap();
+        let mut search =
+            Splitter::<enumerate::Trailing>::new(network, &[], None, work).unwrap().unwrap();
+        let (start, mut turns) = (work.spent(), Vec::new());
+        let found = loop {
+            let outcome = search.run(work.spent() + 1, work).unwrap();
+            turns.push(work.spent() - start);
+            match outcome {
+                Outcome::Paused => {}
+                Outcome::Found(values) => break Some(values),
+                Outcome::Refuted => break None,
+            }
+        };
+        assert_eq!(found, (gap == 0).then(|| vec![0, 0]));
+        assert!(20 * turns[0] < work.spent() - start, "{turns:?}");
+    }
 }
