@@ -131,14 +131,23 @@ impl Timetable {
         if room < 0 {
             return bounds.infer(duration.at_most(0), |_| own[1..].iter().copied());
         }
+        if length <= 0 || bounds.min(start) == bounds.max(start) {
+            return Ok(());
+        }
         let is_in_the_way = |Load { times, load }: &&Load| {
-            length > 0 && *load > room && !self.certain[index].times.contains(&times.start)
+            *load > room && !self.certain[index].times.contains(&times.start)
         };
         let reason = |times, near, bounds: &B| {
             self.reasons(times, room + 1, bounds).into_iter().chain(own).chain([near])
         };
-        for Load { times, .. } in self.profile.iter().filter(is_in_the_way) {
-            if bounds.min(start) < times.end && times.start < bounds.min(start) + length {
+        let first = self.profile.partition_point(|it| it.times.end <= bounds.min(start));
+        for stretch @ Load { times, .. } in &self.profile[first..] {
+            let is_met = times.start < bounds.min(start) + length;
+            if !(is_met || B::HAS_HOLES) {
+                break;
+            } else if !is_in_the_way(&stretch) {
+                continue;
+            } else if is_met {
                 work.spend(4 * self.tasks.len())?;
                 let from = times.end.min(bounds.min(start) + length) - 1;
                 let near = start.at_least(from + 1 - length);
@@ -146,8 +155,11 @@ impl Timetable {
             }
             bounds.rule_out(start, times.start - length + 1..=times.end - 1)?;
         }
-        for Load { times, .. } in self.profile.iter().rev().filter(is_in_the_way) {
-            if bounds.max(start) < times.end && times.start < bounds.max(start) + length {
+        let end = self.profile.partition_point(|it| it.times.start < bounds.max(start) + length);
+        for stretch @ Load { times, .. } in self.profile[..end].iter().rev() {
+            if times.end <= bounds.max(start) {
+                break;
+            } else if is_in_the_way(&stretch) && times.start < bounds.max(start) + length {
                 work.spend(4 * self.tasks.len())?;
                 let until = times.start.max(bounds.max(start));
                 let near = start.at_most(until);
@@ -178,7 +190,7 @@ impl Propagator for Timetable {
         for (index, &task) in self.tasks.iter().enumerate() {
             let may_clash = peak.load + bounds.min(task.demand) > bounds.max(self.capacity);
             if may_clash && !bounds.holds(!task.is_present) {
-                work.spend(self.profile.len())?;
+                work.spend(4 + self.profile.len() / 2)?;
                 match bounds.holds(task.is_present) {
                     true => self.keep_clear(index, bounds, work)?,
                     false => self.check_fit(task, bounds)?,
