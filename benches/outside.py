@@ -92,8 +92,9 @@ def by_cp_sat(model: FlatZinc, start: float, cap: float, linearization: int) -> 
     if translation.objective.weights:
         translation.terms.model.minimize(varying)
     for scope, pick, first_try in definition.advice:
+        values = (translation.values[var] for var in scope)
         translation.terms.model.add_decision_strategy(
-            [translation.terms.linear(translation.values[var]) for var in scope],
+            [translation.terms.linear(value) for value in values if value.weights],
             getattr(cp_model, STRATEGIES[pick]),
             getattr(cp_model, STRATEGIES[first_try]),
         )
