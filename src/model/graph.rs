@@ -94,16 +94,16 @@ pub fn is_forest(model: &Model, is_open: impl Fn(Var) -> bool) -> bool {
 }
 
 /// Each set is known by its earliest member.
-pub(super) struct DisjointSets {
+pub struct DisjointSets {
     parents: Vec<Var>,
 }
 
 impl DisjointSets {
-    pub(super) fn new(size: usize) -> Self {
+    pub fn new(size: usize) -> Self {
         Self { parents: (0..size).collect() }
     }
 
-    pub(super) fn find(&mut self, mut var: Var) -> Var {
+    pub fn find(&mut self, mut var: Var) -> Var {
         while self.parents[var] != var {
             self.parents[var] = self.parents[self.parents[var]];
             var = self.parents[var];
@@ -112,7 +112,7 @@ impl DisjointSets {
     }
 
     /// False if they were one set already.
-    pub(super) fn join(&mut self, a: Var, b: Var) -> bool {
+    pub fn join(&mut self, a: Var, b: Var) -> bool {
         let a = self.find(a);
         let b = self.find(b);
         self.parents[a.max(b)] = a.min(b);

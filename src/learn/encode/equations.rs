@@ -4,74 +4,17 @@
 
 use super::Encoder;
 use super::arithmetic::Sum;
+use super::interests::Interest;
 use crate::base::audit::fired;
 use crate::base::work::Result;
-use crate::constraints::{AnyRule, Constraint, Linear, Relation};
+use crate::constraints::{Constraint, Linear, Relation};
 use crate::domain::Var;
 use crate::learn::engine::Lit;
-use crate::model::{Model, Use};
 
 /// The most pairs of a row and a column that each get a literal.
 const MAX_CELLS: usize = 1 << 12;
 /// Fixed ones included.
 const MAX_TERMS: usize = 8;
-
-/// How much the constraints care for a variable's single values.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Interest {
-    Bounds,
-    Values,
-    /// Each of its values picks an item or a row.
-    Index,
-}
-
-fn interest_of(rule: &AnyRule, position: usize, arity: usize) -> Interest {
-    use AnyRule::*;
-    match rule {
-        Element(_) if position == 0 => Interest::Index,
-        Table(_) | Circuit(_) | Subcircuit(_) | Routes(_) | Inverse(_) => Interest::Index,
-        Element(element) if element.constants.is_some() => Interest::Bounds,
-        Absolute(_) | Count(_) | Lookup(_) | Power(_) | Quotient(_) | Remainder(_)
-            if position + 1 == arity =>
-        {
-            Interest::Bounds
-        }
-        Linear(sum) if sum.relation == Relation::NotEqual && arity == 2 => Interest::Values,
-        Reified(reified) => match &reified.rule {
-            Member(set) => match set.intervals[..] {
-                [(i64::MIN, _)] | [(_, i64::MAX)] => Interest::Bounds,
-                _ => Interest::Values,
-            },
-            Equal(_) => Interest::Values,
-            rule => interest_of(rule, position, arity - 1),
-        },
-        Linear(_) | Equal(_) | Member(_) | Extremum(_) | Lex(_) | Product(_) => Interest::Bounds,
-        NoOverlap(_) | Cumulative(_) => Interest::Bounds,
-        _ => Interest::Values,
-    }
-}
-
-/// For each variable. What is asked of one is asked of those that are just a multiple of it.
-pub fn interests(model: &Model) -> Vec<Interest> {
-    let of_use = |&Use { constraint, position }: &Use| {
-        let Constraint { scope, rule, .. } = &model.constraints()[constraint];
-        interest_of(rule, position, scope.len())
-    };
-    let of_variable = |var| model.uses(var).iter().map(of_use).max().unwrap_or(Interest::Bounds);
-    let mut interests: Vec<_> = (0..model.variables()).map(of_variable).collect();
-    for constraint in model.constraints().iter().rev().filter(|it| is_equation(it)) {
-        if let [a, b] = constraint.scope[..] {
-            interests[a] = interests[a].max(interests[b]);
-            interests[b] = interests[a];
-        }
-    }
-    interests
-}
-
-pub fn is_equation(constraint: &Constraint) -> bool {
-    matches!(constraint.rule, AnyRule::Equal(_))
-        || constraint.rule.as_sum().is_some_and(|it| it.relation == Relation::Equal)
-}
 
 impl Encoder<'_, '_> {
     /// Whether an equation of these variables is better said by values than as a sum.

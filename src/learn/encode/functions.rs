@@ -2,7 +2,7 @@
 
 use super::Encoder;
 use super::arithmetic::Sum;
-use super::equations::Interest;
+use super::interests::Interest;
 use super::tables::MAX_TRIED;
 use crate::base::audit::fired;
 use crate::base::work::Result;

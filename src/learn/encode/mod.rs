@@ -8,6 +8,7 @@ mod equations;
 mod functions;
 mod general;
 mod globals;
+mod interests;
 mod logic;
 mod start;
 mod tables;
@@ -59,7 +60,8 @@ struct Encoder<'a, 'w> {
     /// What is left after a first look. Only these values are encoded.
     domains: Trailed,
     bounds: Vec<(i64, i64)>,
-    interests: Vec<equations::Interest>,
+    interests: Vec<interests::Interest>,
+    is_quantity: Vec<bool>,
     objective: Option<Var>,
     out: Encoding,
     /// Booleans that were made for a bound, and for one value of a variable that is not spelled.
@@ -102,7 +104,8 @@ pub fn encode(
         used: 0,
         charged: 0,
         bounds,
-        interests: equations::interests(model),
+        interests: interests::interests(model),
+        is_quantity: interests::quantities(model),
         lits,
         work,
     };
@@ -110,7 +113,7 @@ pub fn encode(
     let constraints = model.constraints().iter().enumerate();
     let (equations, others): (Vec<_>, Vec<_>) =
         constraints.filter(|(_, it)| !start::is_absorbed(it)).partition(|(_, it)| {
-            equations::is_equation(it)
+            interests::is_equation(it)
                 && it.scope.len() <= 3
                 && it.scope.iter().all(|&var| var < model.declared_variables())
         });

@@ -5,11 +5,14 @@ use std::sync::Arc;
 
 use super::arithmetic::Sum;
 use super::{Encoder, VARIABLE_ROOM, start};
+use crate::base::audit::fired;
 use crate::domain::{Store, Value, Values, Var};
 use crate::learn::engine::{Lit, Number, Trail};
 
 /// A domain up to this size is spelled as soon as one of its values is asked about.
 const SMALL: usize = 128;
+/// The same for a quantity, as `interests.rs` has it.
+const SMALL_QUANTITY: usize = 8;
 
 /// Rising numbers, each with the literal that the variable equals it. Exactly one holds.
 pub type Spelling = Arc<[(i64, Lit)]>;
@@ -94,9 +97,10 @@ impl Encoder<'_, '_> {
     }
 
     pub(super) fn is_small(&self, var: Var) -> bool {
+        let small = if self.is_quantity[var] { SMALL_QUANTITY } else { SMALL };
         self.size(var) <= 2
             || self.out.variables[var].spelling.is_some()
-            || self.size(var) <= SMALL && self.affords(self.spelling_room(&[var]))
+            || self.size(var) <= small && self.affords(self.spelling_room(&[var]))
     }
 
     pub(super) fn spelling(&mut self, var: Var) -> Spelling {
@@ -152,6 +156,7 @@ impl Encoder<'_, '_> {
             return lit_of(&self.spelling(var), number);
         }
         if !self.equalities.contains_key(&(var, number)) {
+            fired("value by bounds");
             let own = self.number(var);
             let lit = self.all(vec![own.at_least(number), own.at_most(number)]);
             self.equalities.insert((var, number), lit);

@@ -386,3 +386,43 @@ fn indices_products_and_large_tables_are_encoded_exactly() {
         assert!(counts().get(what) >= Some(&10), "{what}: {:?}", counts());
     }
 }
+
+/// Two numbers that are summed, and one or two that are told apart from them or picked among them.
+fn amounts(random: &mut Random, work: &mut Work) -> Model {
+    let mut model = Model::default();
+    for _ in 0..3 {
+        let low = between(-2, 2, random);
+        model.add_variable(Arc::new(Values::interval(low, low + between(8, 10, random))));
+    }
+    model.add_variable(Arc::new(Values::interval(0, 1)));
+    let sum = |weights, relation, constant| {
+        ("linear", LinearArguments::new(weights, relation, constant).into_lists())
+    };
+    let second = match random.below(4) {
+        0 => (vec![1, 2], sum(vec![1, -1], Relation::NotEqual, between(-1, 1, random))),
+        1 => (vec![1, 2], ("equal", vec![vec![between(-1, 1, random)]])),
+        2 => (vec![1], ("member", vec![vec![between(2, 6, random); 2]])),
+        _ => (vec![3, 0, 1, 2], ("element", vec![vec![0, 1]])),
+    };
+    let first = (vec![0, 1], sum(vec![1, 2], Relation::AtMost, between(18, 24, random)));
+    for (vars, (kind, arguments)) in [second, first] {
+        let rule = AnyRule::of_kind(kind, arguments, model.scope_of(&vars), work).unwrap().unwrap();
+        model.add(Constraint::new(vars, rule));
+    }
+    if random.below(2) == 0 { with_flag(&model) } else { model }
+}
+
+#[test]
+fn quantities_are_encoded_exactly_with_no_literal_for_each_value() {
+    let mut host = Arbitrary;
+    let work = &mut Work::new(&mut host);
+    let mut unspelled = 0;
+    for seed in seeds(60) {
+        let random = &mut Random::new(seed);
+        let model = amounts(random, work);
+        let encoding = encode(&model, &[], None, ROOM, work).unwrap();
+        unspelled += usize::from(encoding.is_some_and(|it| it.variables[1].spelling.is_none()));
+        audit(model, &format!("seed {seed}"), random, work);
+    }
+    assert!(unspelled >= 35, "{unspelled}");
+}
