@@ -89,7 +89,8 @@ def test_a_later_objective_forbids_from_the_start():
 def test_running_out_of_time_proves_nothing():
     board = Queens(40)
     rows = board.vars(range(40))
-    spread = sum(abs(a - b) * (at % 7) for at, (a, b) in enumerate(zip(rows, rows[3:])))
+    pairs = [(at, at * step % 40) for at in range(40) for step in (3, 7, 11)]
+    spread = sum(abs(rows[a] - rows[b]) * (a % 7) for a, b in pairs if a != b)
     best = board.minimize([rows[0] // 40, spread, rows[1]], hint=board.solve(), time_limit=0.5)
     assert not best.proven and best.bound <= best.value and best.bound[2] == -math.inf
 
