@@ -13,6 +13,7 @@ use super::probing::Probing;
 use super::relax::{Relaxation, Rows};
 use super::turns::{Mode, Turns};
 use crate::base::audit::HASTE;
+use crate::base::audit::fired;
 use crate::base::random::Random;
 use crate::base::work::{Halt, Result, Work};
 use crate::domain::{Propagated, Stop, Value, Var};
@@ -105,6 +106,7 @@ impl Learner {
         work.spend(32 * trail.variables())?;
         let mut turns = objective.map_or(Turns::to_satisfy(rows.size()), |_| Turns::to_optimize());
         if !model.advice.is_empty() {
+            fired("advised search");
             turns.mode = Mode::Advised;
         }
         Ok(Some(Self {

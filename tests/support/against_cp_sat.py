@@ -8,8 +8,10 @@ import random
 import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from typing import get_args
 
 from csplab import LimitError, Problem, _core
+from csplab._model.advice import FirstTry, Pick, Stage
 
 from . import hard_models, middle_models, rewritten_models
 
@@ -18,10 +20,21 @@ FAMILIES += middle_models.PROJECTS
 fired = getattr(_core, "fired", dict)
 
 
+def advise(rng, problem):
+    """As a search annotation would, with no regard for the model."""
+    draft = problem._draft
+    for _ in range(rng.randint(1, 2)):
+        scope = rng.sample(range(draft.variables.size), rng.randint(1, draft.variables.size))
+        draft.advice += (Stage(scope, rng.choice(get_args(Pick)), rng.choice(get_args(FirstTry))),)
+
+
 def compare(seed, **options):
     """Says what was compared."""
     problem, family = Problem(), FAMILIES[seed % len(FAMILIES)]
-    objective, case = family(random.Random(seed), problem), f"{family.__name__}, seed {seed}"
+    rng = random.Random(seed)
+    objective, case = family(rng, problem), f"{family.__name__}, seed {seed}"
+    if rng.random() < 1 / 3:
+        advise(rng, problem)
     theirs = {"backend": "cp-sat", "threads": 1, "time_limit": 60}
     if objective is None:
         found = problem.solve(time_limit=60, **options)

@@ -5,7 +5,7 @@ Each function fills a problem, and gives an objective.
 
 from itertools import combinations, pairwise, product
 
-from csplab import any_of, count_distinct, cumulative, element, in_table, maximum
+from csplab import any_of, count_distinct, cumulative, element, in_table, maximum, subcircuit
 
 
 def grid(rng, p):
@@ -90,4 +90,22 @@ def crowd(rng, p):
     return maximum(start + duration for start, duration in zip(starts, durations))
 
 
-FAMILIES = [grid, program, knapsack, products, wishes, colors, catalog, crowd]
+def spread(rng, p):
+    xs = p.vars(range(rng.randint(4, 6)), range(rng.randint(-9, 0), rng.randint(30, 60)))
+    for _ in range(rng.randint(2, 4)):
+        p.add(sum(rng.randint(1, 5) * x for x in rng.sample(xs, 3)) >= rng.randint(40, 200))
+    for a, b in pairwise(xs):
+        p.add((a == rng.randint(0, 29)) | (a + rng.randint(1, 9) <= b) | (b + 5 <= a))
+    return sum(rng.randint(1, 3) * (x - rng.randint(-5, 25)) ** 2 for x in xs)
+
+
+def prizes(rng, p):
+    n = rng.randint(9, 14)
+    towns = [complex(rng.randrange(3) * 30 + rng.randrange(9), rng.randrange(40)) for _ in range(n)]
+    nexts = p.vars(range(n), range(n))
+    p.add(subcircuit(nexts), (nexts[town] != town for town in range(rng.randint(0, 2))))
+    costs = [[round(abs(a - b)) or rng.randint(5, 30) for b in towns] for a in towns]
+    return sum(map(element, costs, nexts))
+
+
+FAMILIES = [grid, program, knapsack, products, wishes, colors, catalog, crowd, spread, prizes]

@@ -97,13 +97,13 @@ pub fn cuts(tour: &Tour, value: impl Fn(Number) -> f64, work: &mut Work) -> Resu
 
 /// Said of the smaller side.
 fn no_cycle_within(Cut { nodes, visited, .. }: &Cut, tour: &Tour) -> Option<Row> {
-    fired("subtour cut");
     let is_smaller = 2 * nodes.len() <= tour.nodes;
     let mut is_inside = vec![!is_smaller; tour.nodes];
     nodes.iter().for_each(|&node| is_inside[node] = is_smaller);
     let arcs = tour.arcs.iter().filter(|&&(from, to, _)| is_inside[from] && is_inside[to]);
     let size = nodes.len().min(tour.nodes - nodes.len());
     let skips = tour.arcs.iter().filter(|(from, to, _)| from == to && visited.contains(from));
+    fired(if skips.clone().next().is_some() { "subtour cut with skips" } else { "subtour cut" });
     let terms = arcs.map(|&(_, _, taken)| (1, taken)).chain(skips.map(|&(_, _, it)| (-1, it)));
     Row::new(terms, -UNBOUNDED, size as i128 - 1)
 }
