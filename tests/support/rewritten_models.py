@@ -99,6 +99,15 @@ def spread(rng, p):
     return sum(rng.randint(1, 3) * (x - rng.randint(-5, 25)) ** 2 for x in xs)
 
 
+def meetings(rng, p):
+    times = p.vars(range(rng.randint(6, 9)), range(rng.randint(25, 60)))
+    p.add(times[0] == rng.randrange(20))
+    for a, b in combinations(times, 2):
+        if rng.random() < 0.6:
+            p.add((a + rng.randint(1, 7) <= b) | (b + rng.randint(1, 7) <= a) | (a == b))
+    return sum(rng.randint(1, 4) * time + 9 * (time != rng.randrange(20)) for time in times)
+
+
 def prizes(rng, p):
     n = rng.randint(9, 14)
     towns = [complex(rng.randrange(3) * 30 + rng.randrange(9), rng.randrange(40)) for _ in range(n)]
@@ -108,4 +117,5 @@ def prizes(rng, p):
     return sum(map(element, costs, nexts))
 
 
-FAMILIES = [grid, program, knapsack, products, wishes, colors, catalog, crowd, spread, prizes]
+FAMILIES = [grid, program, knapsack, products, wishes, colors, catalog, crowd]
+FAMILIES += [spread, meetings, prizes]
