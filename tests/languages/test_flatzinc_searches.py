@@ -8,6 +8,7 @@ from csplab import read_flatzinc
 from csplab._cli import main
 from csplab._languages.flatzinc.rules import RULES
 from support.flatzinc import RandomFile
+from support.pickles import load_stored
 
 PICKS = ["input_order", "first_fail", "anti_first_fail", "smallest", "largest", "max_regret"]
 FIRST_TRIES = ["min", "max", "split", "reverse_split", "median"]
@@ -42,6 +43,11 @@ def first_x(model):
 def test_the_first_solution_is_the_advised_one_also_after_pickling(annotation, x, write):
     model = read_flatzinc(write(PAIR.format(f":: {annotation}")))
     assert first_x(model) == first_x(pickle.loads(pickle.dumps(model))) == x
+
+
+def test_a_stored_model_keeps_its_search():
+    """They are `PAIR`, with x first: from its greatest value, and from its least."""
+    assert list(map(first_x, load_stored("searches-v3.pickle"))) == [9, 0]
 
 
 @pytest.mark.parametrize(
