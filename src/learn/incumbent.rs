@@ -22,7 +22,9 @@ impl Learner {
         self.backtrack(0);
         self.objective.into_iter().for_each(|it| self.engine.require(it.at_most(value - 1)));
         if is_first && self.has_tasks {
+            self.engine.trail.is_thorough = true;
             self.shave_objective(work)?;
+            self.engine.trail.is_thorough = false;
         }
         self.begin_run(work)
     }

@@ -52,6 +52,8 @@ pub struct Trail {
     levels: Vec<LevelStart>,
     /// After a conflict: the false literal that had to hold.
     pub failure: (Lit, Reason),
+    /// Whether even the propagators that seldom find anything must run.
+    pub is_thorough: bool,
 }
 
 impl Default for Trail {
@@ -63,7 +65,7 @@ impl Default for Trail {
         let stored = Vec::new();
         let levels = Vec::new();
         let failure = (Lit::FALSE, Reason::Decision);
-        Self { bounds, floors, latest, events, stored, levels, failure }
+        Self { bounds, floors, latest, events, stored, levels, failure, is_thorough: false }
     }
 }
 

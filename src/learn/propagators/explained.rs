@@ -44,7 +44,7 @@ impl<P> Explained<P> {
 impl<P: bounds::Propagator> Propagator for Explained<P> {
     fn propagate(&mut self, trail: &mut Trail, work: &mut Work) -> Propagated {
         self.rest = self.rest.saturating_sub(1);
-        if self.rest > 0 && trail.level() > 0 {
+        if self.rest > 0 && trail.level() > 0 && !trail.is_thorough {
             return Ok(());
         }
         let events = trail.events.len();

@@ -201,3 +201,29 @@ fn forgetting_clauses_all_the_time_changes_no_verdict() {
     }
     assert!(verdicts[0] > 2 && verdicts[1] > 2 && reductions > 100, "{verdicts:?}, {reductions}");
 }
+
+/// Each task has a demand of 2, and there is room for 5. Only their energy says more than a few.
+#[test]
+fn the_energy_of_all_tasks_bounds_their_end_as_soon_as_there_is_a_solution() {
+    let mut host = Arbitrary;
+    let work = &mut Work::new(&mut host);
+    for tasks in [20, 33, 50, 80] {
+        let mut model = Model::default();
+        let mut add = |low, high| model.add_variable(Arc::new(Values::interval(low, high)));
+        let starts: Vec<_> = (0..tasks).map(|_| add(0, 1000)).collect();
+        let amounts = [vec![3; tasks], vec![2; tasks], vec![5]].concat();
+        let amounts: Vec<_> = amounts.into_iter().map(|it| add(it, it)).collect();
+        let end = add(0, 1003);
+        for &start in &starts {
+            let ends_by = LinearArguments::new(vec![1, -1], Relation::AtMost, -3);
+            model.post::<Linear>(vec![start, end], ends_by, work).unwrap();
+        }
+        let scope = [starts, amounts].concat();
+        let rule = AnyRule::of_kind("cumulative", vec![], model.scope_of(&scope), work);
+        model.add(Constraint::new(scope, rule.unwrap().unwrap()));
+        let mut learner = Learner::new(model.clone(), &[], Some(end), 0, work).unwrap().unwrap();
+        let Ok(Outcome::Found(values)) = learner.run(u64::MAX, work) else { panic!() };
+        learner.beat(&values, model.number(end, values[end]), work).unwrap();
+        assert!(learner.bound() >= Some((6 * tasks).div_ceil(5) as i64), "{tasks}");
+    }
+}
