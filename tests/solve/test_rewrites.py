@@ -115,6 +115,16 @@ def test_tours_and_fleets_on_one_way_streets(seed):
     assert (best.value, best.proven) == (min(lengths()), True)
 
 
+@pytest.mark.parametrize(("count", "top", "total"), [(8, 100, 301), (20, 30, 333), (8, 1000, 3001)])
+def test_the_sum_of_squares_is_least_when_the_shares_are_even(count, top, total):
+    p = Problem()
+    shares = p.vars(range(count), range(top))
+    p.add(sum(shares) == total)
+    best = p.minimize(sum(share**2 for share in shares), time_limit=PATIENCE)
+    each, larger = divmod(total, count)
+    assert (best.value, best.proven) == (count * each**2 + larger * (2 * each + 1), True)
+
+
 def test_the_work_of_all_tasks_bounds_a_schedule():
     rng, p = random.Random(1), Problem()
     durations, demands = ([rng.randint(1, most) for _ in range(100)] for most in (20, 6))

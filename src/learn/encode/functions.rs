@@ -1,5 +1,7 @@
 //! Rules whose last variable is a function of the others.
 
+use std::sync::Arc;
+
 use super::Encoder;
 use super::arithmetic::Sum;
 use super::interests::Interest;
@@ -10,6 +12,7 @@ use crate::constraints::{Constraint, Element, floor_divide};
 use crate::domain::Var;
 use crate::learn::engine::{Lit, Number};
 use crate::learn::propagators::{Convex, OneOf, Product};
+use crate::learn::relax::Curve;
 use crate::lower::FEW_PRODUCTS;
 
 /// A convex function of fewer values is listed.
@@ -147,21 +150,13 @@ impl Encoder<'_, '_> {
                 _ => return Ok(false),
             }
         }
-        let slopes: Vec<_> = results.windows(2).map(|pair| pair[1] - pair[0]).collect();
-        if !slopes.is_sorted() {
+        if !results.windows(2).map(|pair| pair[1] - pair[0]).is_sorted() {
             return Ok(false);
         }
         fired("convex function");
         let (input, result) = (self.number(input).plus(-low), self.number(result));
-        // It is above the line through any two neighbors. Those near the bottom matter most.
-        let bottom = slopes.partition_point(|&slope| slope < 0);
-        for (at, &slope) in slopes.iter().enumerate() {
-            let distance = at.abs_diff(bottom);
-            if distance % (1 + distance / 8).next_power_of_two() == 0 {
-                let most = i128::from(slope) * at as i128 - i128::from(results[at]);
-                self.out.rows.add_at_most([(slope, input), (-1, result)], most);
-            }
-        }
+        let results: Arc<[i64]> = results.into();
+        self.out.rows.add_curve(Curve { input, result, results: results.clone() });
         let watched = vec![input.view, -input.view, -result.view];
         self.propagator(Convex::new(input, result, results), watched);
         Ok(true)

@@ -1,5 +1,7 @@
 //! A convex function of one number, such as a square, by its bounds.
 
+use std::sync::Arc;
+
 use crate::base::work::Work;
 use crate::domain::Propagated;
 use crate::learn::engine::{Number, Propagator, Trail};
@@ -8,13 +10,13 @@ pub struct Convex {
     /// It counts from 0.
     input: Number,
     result: Number,
-    results: Vec<i64>,
+    results: Arc<[i64]>,
     /// An input that gives the least result.
     bottom: usize,
 }
 
 impl Convex {
-    pub fn new(input: Number, result: Number, results: Vec<i64>) -> Self {
+    pub fn new(input: Number, result: Number, results: Arc<[i64]>) -> Self {
         let bottom = (0..results.len()).min_by_key(|&at| results[at]).unwrap_or(0);
         Self { input, result, results, bottom }
     }

@@ -5,6 +5,7 @@
 
 mod branching;
 mod capacities;
+mod curves;
 mod cuts;
 mod factors;
 mod pool;
@@ -20,13 +21,15 @@ mod waiting;
 use std::sync::Arc;
 
 use branching::Gains;
+pub use curves::Curve;
 use pool::{Pool, Scaled, whole_multiples};
 use rounds::Rounds;
 pub use rows::Rows;
-use simplex::{Simplex, Status};
+use simplex::{Simplex, Status, TOLERANCE};
 use waiting::Waiting;
 
 use super::engine::{Engine, Lit, Number, Trail, View};
+use crate::base::audit::fired;
 use crate::base::random::Random;
 use crate::base::work::{Result, Work};
 use crate::domain::Propagated;
@@ -219,6 +222,14 @@ impl Relaxation {
         work.spend(self.simplex.retain(&keeps, &matters))
     }
 
+    /// One that the last optimum violates by enough for the simplex to notice.
+    fn line_under(&self, curve: &Curve, trail: &Trail) -> Option<Scaled> {
+        let value = |it: Number| Some(self.value(it.view)? + it.offset as f64);
+        let cut = self.pool.scaled(curve.cut(value(curve.input)?, value(curve.result)?)?, trail)?;
+        let sum: f64 = cut.terms.iter().map(|&(column, a)| a * self.simplex.value(column)).sum();
+        (sum > cut.high + 10.0 * TOLERANCE).then_some(cut).inspect(|_| fired("line under a curve"))
+    }
+
     /// Adds the rows that are violated most; false if there are none.
     fn add_violated_rows(&mut self, engine: &Engine, work: &mut Work) -> Result<bool> {
         let room =
@@ -233,6 +244,11 @@ impl Relaxation {
             let cuts = [capacities::cuts(tour, value, work)?, subtours::cuts(tour, value, work)?];
             let cuts =
                 cuts.into_iter().flatten().filter_map(|cut| self.pool.scaled(cut, &engine.trail));
+            violated.extend(cuts.map(|cut| (cut.into(), None)).take(room));
+        }
+        if violated.is_empty() {
+            work.spend(8 * self.pool.curves.len())?;
+            let cuts = self.pool.curves.iter().filter_map(|it| self.line_under(it, &engine.trail));
             violated.extend(cuts.map(|cut| (cut.into(), None)).take(room));
         }
         let any = !violated.is_empty();

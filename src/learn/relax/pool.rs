@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::curves::Curve;
 use super::rows::{Row, Rows, Tour};
 use super::strengthen;
 use crate::base::work::{Result, Work};
@@ -54,6 +55,7 @@ pub struct Pool {
     /// The columns that the objective is made of, each with its row, and after those in that row.
     pub definitions: Vec<(usize, usize)>,
     pub tours: Vec<Tour>,
+    pub curves: Vec<Curve>,
 }
 
 impl Pool {
@@ -71,7 +73,7 @@ impl Pool {
         }
         let known = noted.counts().filter(|&(_, _, most)| most == 1).map(|(lits, ..)| lits);
         counts.extend(strengthen::groups(&noted.clashes, known, trail, work)?);
-        let Rows { mut rows, mut definitions, spellings, tours, .. } = noted;
+        let Rows { mut rows, mut definitions, spellings, tours, curves, .. } = noted;
         let mut is_used = vec![false; trail.variables()];
         rows.iter().flat_map(|row| &row.terms).for_each(|&(var, _)| is_used[var] = true);
         objective.into_iter().for_each(|view| is_used[view.var()] = true);
@@ -93,6 +95,7 @@ impl Pool {
             rows: Vec::new(),
             definitions: Vec::new(),
             tours,
+            curves,
         };
         let arcs =
             this.tours.iter().flat_map(|tour| &tour.arcs).map(|(_, _, taken)| taken.view.var());

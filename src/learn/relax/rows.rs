@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::FxHashMap;
 
+use super::curves::Curve;
 use crate::constraints::Routes;
 use crate::learn::engine::{Lit, Number, Term, Trail, View};
 
@@ -82,6 +83,7 @@ pub struct Rows {
     /// The same, where the equation is of no use unless the variable is.
     pub spellings: Vec<(usize, Row)>,
     pub tours: Vec<Tour>,
+    pub curves: Vec<Curve>,
     terms: usize,
     clause_terms: usize,
 }
@@ -250,6 +252,11 @@ impl Rows {
         let row =
             Row::new(terms.into_iter().chain([(-1, number)]), (-least).into(), (-least).into());
         self.spellings.extend(row.map(|row| (number.view.var(), row)));
+    }
+
+    pub fn add_curve(&mut self, curve: Curve) {
+        curve.outline().for_each(|row| self.add(row));
+        self.curves.push(curve);
     }
 
     pub fn add_circuit(

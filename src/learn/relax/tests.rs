@@ -1,9 +1,9 @@
 //! The factors against their matrix, the simplex against duality, and cuts against every point.
 
 use super::factors::{Factored, Factors};
-use super::rows::Tour;
+use super::rows::{Row, Tour};
 use super::simplex::{Simplex, Status};
-use super::{Relaxation, Rows, subtours};
+use super::{Curve, Relaxation, Rows, subtours};
 use crate::base::random::Random;
 use crate::base::work::{Patient, Work};
 use crate::constraints::harness::every_tuple;
@@ -224,4 +224,34 @@ fn no_subtour_cut_removes_a_tour_that_skips_nodes() {
         }
     }
     assert!(cuts > 100, "{cuts}");
+}
+
+#[test]
+fn a_curve_cuts_off_what_is_below_it_and_none_of_its_points() {
+    let mut engine = Engine::new();
+    let [input, result] = [(); 2].map(|()| Number::from(engine.add_integer(-9999, 9999)));
+    for seed in 0..300 {
+        let random = &mut Random::new(seed);
+        let (mut height, mut slope) = (between(-50, 50, random), between(-40, 5, random));
+        let point = |_| {
+            slope += between(0, 3, random);
+            height += slope;
+            height
+        };
+        let results: Vec<_> = (0..40).map(point).collect();
+        let curve = Curve { input, result, results: results.clone().into() };
+        let at = random.below(39);
+        let (x, y) = (at as f64 + 0.25, 0.75 * results[at] as f64 + 0.25 * results[at + 1] as f64);
+        let excess = |row: &Row, x: f64, y: f64| {
+            let terms = row.terms.iter().map(|&(var, a)| a as f64 * [x, y][var - 1]);
+            terms.sum::<f64>() - row.high as f64
+        };
+        assert!(curve.cut(x, y).is_none(), "seed {seed}");
+        let cut = curve.cut(x, y - 0.5).unwrap();
+        assert_eq!(excess(&cut, x, y - 0.5), 0.5, "seed {seed}");
+        for row in curve.outline().flatten().chain([cut]) {
+            let mut points = results.iter().enumerate();
+            assert!(points.all(|(x, &y)| excess(&row, x as f64, y as f64) <= 0.0), "seed {seed}");
+        }
+    }
 }
