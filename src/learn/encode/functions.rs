@@ -1,7 +1,5 @@
 //! Rules whose last variable is a function of the others.
 
-use std::sync::Arc;
-
 use super::Encoder;
 use super::arithmetic::Sum;
 use super::interests::Interest;
@@ -12,7 +10,6 @@ use crate::constraints::{Constraint, Element, floor_divide};
 use crate::domain::Var;
 use crate::learn::engine::{Lit, Number};
 use crate::learn::propagators::{Convex, OneOf, Product};
-use crate::learn::relax::Curve;
 use crate::lower::FEW_PRODUCTS;
 
 /// A convex function of fewer values is listed.
@@ -155,10 +152,10 @@ impl Encoder<'_, '_> {
         }
         fired("convex function");
         let (input, result) = (self.number(input).plus(-low), self.number(result));
-        let results: Arc<[i64]> = results.into();
-        self.out.rows.add_curve(Curve { input, result, results: results.clone() });
+        let curve = Convex::new(input, result, results.into());
+        self.out.rows.add_curve(curve.clone());
         let watched = vec![input.view, -input.view, -result.view];
-        self.propagator(Convex::new(input, result, results), watched);
+        self.propagator(curve, watched);
         Ok(true)
     }
 

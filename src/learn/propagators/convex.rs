@@ -6,13 +6,14 @@ use crate::base::work::Work;
 use crate::domain::Propagated;
 use crate::learn::engine::{Number, Propagator, Trail};
 
+#[derive(Clone)]
 pub struct Convex {
     /// It counts from 0.
-    input: Number,
-    result: Number,
-    results: Arc<[i64]>,
-    /// An input that gives the least result.
-    bottom: usize,
+    pub input: Number,
+    pub result: Number,
+    pub results: Arc<[i64]>,
+    /// The first input that gives the least result.
+    pub bottom: usize,
 }
 
 impl Convex {

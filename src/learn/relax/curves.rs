@@ -1,18 +1,9 @@
 //! A convex function is above the line through any two of its neighboring points.
 
-use std::sync::Arc;
-
 use super::rows::{Row, UNBOUNDED};
-use crate::learn::engine::Number;
+use crate::learn::propagators::Convex;
 
-pub struct Curve {
-    /// It counts from 0.
-    pub input: Number,
-    pub result: Number,
-    pub results: Arc<[i64]>,
-}
-
-impl Curve {
+impl Convex {
     fn slope(&self, at: usize) -> i64 {
         self.results[at + 1] - self.results[at]
     }
@@ -24,13 +15,11 @@ impl Curve {
 
     /// A few lines to start with. Those near the bottom matter most.
     pub fn outline(&self) -> impl Iterator<Item = Option<Row>> {
-        let places = 0..self.results.len() - 1;
-        let bottom = places.clone().take_while(|&at| self.slope(at) < 0).count();
         let is_kept = move |&at: &usize| {
-            let distance = at.abs_diff(bottom);
+            let distance = at.abs_diff(self.bottom);
             distance % (1 + distance / 8).next_power_of_two() == 0
         };
-        places.filter(is_kept).map(|at| self.line(at))
+        (0..self.results.len() - 1).filter(is_kept).map(|at| self.line(at))
     }
 
     /// The line that a fractional point is furthest below, if any.

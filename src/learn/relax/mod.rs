@@ -21,14 +21,14 @@ mod waiting;
 use std::sync::Arc;
 
 use branching::Gains;
-pub use curves::Curve;
 use pool::{Pool, Scaled, whole_multiples};
 use rounds::Rounds;
 pub use rows::Rows;
-use simplex::{Simplex, Status, TOLERANCE};
-use waiting::Waiting;
+use simplex::{Simplex, Status};
+use waiting::{VIOLATED, Waiting};
 
 use super::engine::{Engine, Lit, Number, Trail, View};
+use super::propagators::Convex;
 use crate::base::audit::fired;
 use crate::base::random::Random;
 use crate::base::work::{Result, Work};
@@ -223,11 +223,11 @@ impl Relaxation {
     }
 
     /// One that the last optimum violates by enough for the simplex to notice.
-    fn line_under(&self, curve: &Curve, trail: &Trail) -> Option<Scaled> {
+    fn line_under(&self, curve: &Convex, trail: &Trail) -> Option<Scaled> {
         let value = |it: Number| Some(self.value(it.view)? + it.offset as f64);
         let cut = self.pool.scaled(curve.cut(value(curve.input)?, value(curve.result)?)?, trail)?;
         let sum: f64 = cut.terms.iter().map(|&(column, a)| a * self.simplex.value(column)).sum();
-        (sum > cut.high + 10.0 * TOLERANCE).then_some(cut).inspect(|_| fired("line under a curve"))
+        (sum > cut.high + VIOLATED).then_some(cut).inspect(|_| fired("line under a curve"))
     }
 
     /// Adds the rows that are violated most; false if there are none.

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::curves::Curve;
 use super::rows::{Row, Rows, Tour};
 use super::strengthen;
 use crate::base::work::{Result, Work};
 use crate::learn::engine::{Engine, Term, Trail, View};
+use crate::learn::propagators::Convex;
 
 const NO_COLUMN: usize = usize::MAX;
 
@@ -55,7 +55,7 @@ pub struct Pool {
     /// The columns that the objective is made of, each with its row, and after those in that row.
     pub definitions: Vec<(usize, usize)>,
     pub tours: Vec<Tour>,
-    pub curves: Vec<Curve>,
+    pub curves: Vec<Convex>,
 }
 
 impl Pool {

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, VecDeque};
 
 use rustc_hash::FxHashMap;
 
-use super::curves::Curve;
 use crate::constraints::Routes;
 use crate::learn::engine::{Lit, Number, Term, Trail, View};
+use crate::learn::propagators::Convex;
 
 /// The most terms that are noted, and the most of those for clauses, which help least.
 const MAX_TERMS: usize = 1 << 19;
@@ -83,7 +83,7 @@ pub struct Rows {
     /// The same, where the equation is of no use unless the variable is.
     pub spellings: Vec<(usize, Row)>,
     pub tours: Vec<Tour>,
-    pub curves: Vec<Curve>,
+    pub curves: Vec<Convex>,
     terms: usize,
     clause_terms: usize,
 }
@@ -254,7 +254,7 @@ impl Rows {
         self.spellings.extend(row.map(|row| (number.view.var(), row)));
     }
 
-    pub fn add_curve(&mut self, curve: Curve) {
+    pub fn add_curve(&mut self, curve: Convex) {
         curve.outline().for_each(|row| self.add(row));
         self.curves.push(curve);
     }

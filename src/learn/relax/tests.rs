@@ -3,11 +3,12 @@
 use super::factors::{Factored, Factors};
 use super::rows::{Row, Tour};
 use super::simplex::{Simplex, Status};
-use super::{Curve, Relaxation, Rows, subtours};
+use super::{Relaxation, Rows, subtours};
 use crate::base::random::Random;
 use crate::base::work::{Patient, Work};
 use crate::constraints::harness::every_tuple;
 use crate::learn::engine::{Engine, Lit, Number, Term, View};
+use crate::learn::propagators::Convex;
 
 fn between(low: i64, high: i64, random: &mut Random) -> i64 {
     low + random.below((high - low + 1) as usize) as i64
@@ -239,7 +240,7 @@ fn a_curve_cuts_off_what_is_below_it_and_none_of_its_points() {
             height
         };
         let results: Vec<_> = (0..40).map(point).collect();
-        let curve = Curve { input, result, results: results.clone().into() };
+        let curve = Convex::new(input, result, results.clone().into());
         let at = random.below(39);
         let (x, y) = (at as f64 + 0.25, 0.75 * results[at] as f64 + 0.25 * results[at + 1] as f64);
         let excess = |row: &Row, x: f64, y: f64| {

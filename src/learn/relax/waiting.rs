@@ -6,6 +6,9 @@ use super::pool::Scaled;
 use super::simplex::{Simplex, TOLERANCE};
 use crate::base::work::{Result, Work};
 
+/// A row that misses by more than this is worth adding to the simplex.
+pub const VIOLATED: f64 = 10.0 * TOLERANCE;
+
 pub struct Waiting {
     rows: Vec<Arc<Scaled>>,
     /// Each row's sum and its ends. Those of a row that is taken are infinite.
@@ -57,8 +60,7 @@ impl Waiting {
             }
         }
         let excesses = self.sums.iter().map(|[sum, low, high]| (sum - high).max(low - sum));
-        let mut violated: Vec<_> =
-            excesses.zip(0..).filter(|&(it, _)| it > 10.0 * TOLERANCE).collect();
+        let mut violated: Vec<_> = excesses.zip(0..).filter(|&(it, _)| it > VIOLATED).collect();
         violated.sort_by(|(excess, _), (other, _)| other.total_cmp(excess));
         work.spend(cost + 16 * violated.len())?;
         Ok(violated.into_iter().map(|(_, index)| index).collect())
