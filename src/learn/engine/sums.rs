@@ -16,17 +16,17 @@ pub type Term = (i64, View);
 
 struct Sum {
     condition: Lit,
-    /// Each with the most that it could ever add, the largest first.
+    /// Each with the most that it could ever add, or else `i64::MAX`, the largest first.
     terms: Vec<(Term, i64)>,
     bound: i128,
+    /// With this much slack nothing can follow.
+    max_span: i128,
 }
 
 /// What each rise of a term touches, kept apart so that it is compact.
 struct SumState {
-    /// The bound, less the least that the terms can add up to.
-    slack: i128,
-    /// With this much slack nothing can follow.
-    max_span: i64,
+    /// The *slack*, which is the bound less the least that the terms can add up to, less `max_span`.
+    margin: i128,
     is_queued: bool,
 }
 
@@ -68,15 +68,13 @@ impl Sums {
             low
         });
         let range = |view| trail.high(view) - trail.low(view);
+        let spans = terms.iter().map(|&(a, view)| i128::from(a) * i128::from(range(view)));
+        let max_span = spans.max().unwrap_or(0);
         let mut terms: Vec<_> =
             terms.iter().map(|&(a, view)| ((a, view), a.saturating_mul(range(view)))).collect();
         terms.sort_by_key(|&(_, span)| Reverse(span));
-        self.states.push(SumState {
-            slack,
-            max_span: terms.first().map_or(0, |&(_, span)| span),
-            is_queued: false,
-        });
-        self.sums.push(Sum { condition, terms, bound });
+        self.states.push(SumState { margin: slack - max_span, is_queued: false });
+        self.sums.push(Sum { condition, terms, bound, max_span });
         self.wake(id);
         id
     }
@@ -102,7 +100,7 @@ impl Sums {
             return Ok(());
         }
         let terms = terms.iter().map(|&term| (term, i64::MAX)).collect();
-        self.sums.push(Sum { condition: Lit::TRUE, terms, bound });
+        self.sums.push(Sum { condition: Lit::TRUE, terms, bound, max_span: i128::MAX });
         let outcome = self.prune(self.sums.len() - 1, slack, trail, cost);
         match trail.level() > 0 && (outcome.is_err() || trail.events.len() > events) {
             true => self.temporary.push((trail.level(), held)),
@@ -114,7 +112,7 @@ impl Sums {
     #[inline(always)]
     pub fn wake(&mut self, id: u32) {
         let state = &mut self.states[id as usize];
-        if state.slack < state.max_span.into() && !std::mem::replace(&mut state.is_queued, true) {
+        if state.margin < 0 && !std::mem::replace(&mut state.is_queued, true) {
             self.queue.push_back(id);
         }
     }
@@ -124,7 +122,7 @@ impl Sums {
     pub fn rise(&mut self, view: View, by: i64) -> usize {
         for index in 0..self.uses[view.index()].len() {
             let (a, id) = self.uses[view.index()][index];
-            self.states[id as usize].slack -= i128::from(a) * i128::from(by);
+            self.states[id as usize].margin -= i128::from(a) * i128::from(by);
             self.wake(id);
         }
         2 * self.uses[view.index()].len()
@@ -133,7 +131,7 @@ impl Sums {
     #[inline(always)]
     pub fn fall(&mut self, view: View, by: i64) {
         for &(a, id) in &self.uses[view.index()] {
-            self.states[id as usize].slack += i128::from(a) * i128::from(by);
+            self.states[id as usize].margin += i128::from(a) * i128::from(by);
         }
     }
 
@@ -149,7 +147,7 @@ impl Sums {
     pub fn propagate_next(&mut self, trail: &mut Trail, cost: &mut usize) -> Option<Propagated> {
         let id = self.queue.pop_front()? as usize;
         self.states[id].is_queued = false;
-        Some(self.prune(id, self.states[id].slack, trail, cost))
+        Some(self.prune(id, self.states[id].margin + self.sums[id].max_span, trail, cost))
     }
 
     #[inline(always)]
@@ -159,16 +157,17 @@ impl Sums {
         if slack < 0 {
             return trail.set(!*condition, Reason::Sum(id as u32, NONE));
         }
-        let Some(slack) = i64::try_from(slack).ok().filter(|_| trail.holds(*condition)) else {
+        if !trail.holds(*condition) {
             return Ok(());
-        };
+        }
+        let harmless = slack.min((i64::MAX - 1).into()) as i64;
         for (position, &((a, view), _)) in
-            terms.iter().take_while(|&&(_, span)| span > slack).enumerate()
+            terms.iter().take_while(|&&(_, span)| span > harmless).enumerate()
         {
             *cost += 1;
             let low = trail.low(view);
-            if a.saturating_mul(trail.high(view) - low) > slack {
-                let rise = if a == 1 { slack } else { slack / a };
+            if i128::from(a) * i128::from(trail.high(view) - low) > slack {
+                let rise = if a == 1 { slack } else { slack / i128::from(a) } as i64;
                 trail.set(view.at_most(low + rise), Reason::Sum(id as u32, position as u32))?;
             }
         }
@@ -186,7 +185,7 @@ impl Sums {
         trail: &Trail,
         out: &mut Vec<Lit>,
     ) -> usize {
-        let Sum { condition, terms, bound } = &self.sums[id as usize];
+        let Sum { condition, terms, bound, .. } = &self.sums[id as usize];
         let mut spare = -bound - 1;
         let start = out.len();
         let mut raised = self.raised.take();
@@ -220,5 +219,19 @@ impl Sums {
         self.raised.set(raised);
         out.extend((position != NONE).then_some(*condition));
         2 * terms.len() + 4 * (out.len() - start)
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn a_sum_prunes_exactly_though_its_slack_is_past_64_bits() {
+    use crate::base::work::{Patient, Work};
+    for shift in 0..60 {
+        let mut engine = super::Engine::new();
+        let [x, y] = [(); 2].map(|()| engine.add_integer(0, 1 << 20));
+        engine.add_sum(Lit::TRUE, &[(3 << shift, x), (1 << shift, y)], 1 << 21 << shift);
+        engine.require(y.at_least(1 << 19));
+        engine.propagate(&mut Work::new(&mut Patient)).unwrap();
+        assert_eq!(engine.trail.high(x), 1 << 19, "shift {shift}");
     }
 }
