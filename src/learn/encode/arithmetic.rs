@@ -202,6 +202,7 @@ impl Encoder<'_, '_> {
                 let sum = self.sum_of(linear, &scope[..scope.len() - 1]);
                 self.total(sum, result);
             }
+            (Relation::Equal, _) if self.mirror(linear, scope) => {}
             (Relation::Equal, _) => {
                 let sum = self.sum_of(linear, scope);
                 self.define(sum, result);

@@ -7,9 +7,9 @@ use super::arithmetic::Sum;
 use super::interests::Interest;
 use crate::base::audit::fired;
 use crate::base::work::Result;
-use crate::constraints::{Constraint, Linear, Relation};
+use crate::constraints::{Constraint, Linear, Relation, Term};
 use crate::domain::Var;
-use crate::learn::engine::Lit;
+use crate::learn::engine::{Lit, Number};
 
 /// The most pairs of a row and a column that each get a literal.
 const MAX_CELLS: usize = 1 << 12;
@@ -76,19 +76,43 @@ impl Encoder<'_, '_> {
             self.spell_as(b, shifted);
             return true;
         }
-        for (from, to, offset) in [(a, b, offset), (b, a, -offset)] {
-            if self.size(to) > 2 && self.out.variables[to].number.is_none() {
-                let number = self.number(from).plus(offset);
-                let (low, high) = self.bounds(to);
-                self.out.variables[to].number = Some(number);
-                self.clause([number.at_least(low)]);
-                self.clause([number.at_most(high)]);
-                return true;
-            }
+        if self.share_number(a, b, |it| it.plus(offset))
+            || self.share_number(b, a, |it| it.plus(-offset))
+        {
+            return true;
         }
         let gap = self.gap(a, b, offset);
         self.define(gap, Some(a.min(b)));
         true
+    }
+
+    /// Gives a variable that has no number yet a view of another's.
+    fn share_number(&mut self, from: Var, to: Var, view: impl Fn(Number) -> Number) -> bool {
+        let is_new = self.size(to) > 2 && self.out.variables[to].number.is_none();
+        if is_new {
+            let number = view(self.number(from));
+            let (low, high) = self.bounds(to);
+            self.out.variables[to].number = Some(number);
+            self.clause([number.at_least(low)]);
+            self.clause([number.at_most(high)]);
+        }
+        is_new
+    }
+
+    /// Two variables with a constant total are one number, as what is maximized and its negative are.
+    pub(super) fn mirror(&mut self, linear: &Linear, scope: &[Var]) -> bool {
+        let is_plain = |(term, &var): (&Term, &Var)| {
+            term.coefficient == linear.terms[0].coefficient
+                && term.coefficient.abs() == 1
+                && term.base == self.model.values(var).consecutive_from()
+        };
+        let &[a, b] = scope else { return false };
+        let total = linear.constant * linear.terms[0].coefficient.signum();
+        let rest = |it: Number| (-it).plus(total);
+        let is_shared = linear.terms.iter().zip(scope).all(is_plain)
+            && self.size(a).min(self.size(b)) > 2
+            && (self.share_number(a, b, rest) || self.share_number(b, a, rest));
+        is_shared.then(|| fired("mirrored number")).is_some()
     }
 
     /// `sum == 0`, which may be what gives one of its variables.

@@ -105,7 +105,11 @@ impl Encoder<'_, '_> {
                 for (from, to) in [(item, result), (result, item)] {
                     for &(number, ours) in self.spelling(from).iter() {
                         let theirs = self.equals(to, number);
-                        self.quiet_clause([!lit, !ours, theirs]);
+                        // An item that must be a yes is a row, as where a site must be open.
+                        match self.size(result) {
+                            1 => self.clause([!lit, !ours, theirs]),
+                            _ => self.quiet_clause([!lit, !ours, theirs]),
+                        }
                     }
                 }
                 self.check_room()?;
