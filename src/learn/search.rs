@@ -324,7 +324,10 @@ impl Learner {
             cores.post(&mut self.engine, work)?;
         }
         let relaxation = self.relaxation.as_mut().filter(|_| self.turns.mode == Mode::Relaxed);
-        self.turns.tally.is_climbing = relaxation.is_some_and(Relaxation::is_climbing);
+        if let Some(relaxation) = relaxation {
+            self.turns.tally.is_climbing = relaxation.is_climbing();
+            self.turns.tally.closed += relaxation.closed_by_cuts();
+        }
         let has_best = self.phases.has_best();
         self.turns.advance(|mode| match mode {
             Mode::Plain => true,
@@ -367,7 +370,8 @@ impl Learner {
             .or_else(|| mode.is_near_best().then(|| self.neighborhoods.decide(trail))?)
             .or_else(|| {
                 let relaxed = self.relaxation.as_mut().filter(|_| is_relaxed)?;
-                match self.phases.has_best() && self.objective.is_some() {
+                // Neither way of choosing is the better one on most models.
+                match self.phases.has_best() && self.objective.is_some() && self.runs % 2 == 1 {
                     true => relaxed.branch(trail),
                     false => relaxed.dive(trail, |view| self.branching.activity(view)),
                 }

@@ -134,7 +134,8 @@ impl Turns {
         self.tally = Tally::default();
         let is_able =
             |(mode, share): (Mode, Share)| self.spent >= share.wait >> (2 * HASTE) && can_run(mode);
-        (self.mode, _) = MODES[self.scheduler.next_turn(|index| is_able(MODES[index]))];
-        self.left = self.scheduler.length();
+        let (mode, next) = MODES[self.scheduler.next_turn(|index| is_able(MODES[index]))];
+        let stride = next.stride.min(1 + (self.spent / STRIDE_WAIT) as i64);
+        (self.mode, self.left) = (mode, stride * self.scheduler.length());
     }
 }

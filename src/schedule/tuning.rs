@@ -61,12 +61,16 @@ pub mod learner {
 
     pub const FIRST_TURN: i64 = 1 << (18 - HASTE);
     pub const GROWTH: i64 = 24;
+    /// A mode's stride grows by one for each time that all have had this much work.
+    pub const STRIDE_WAIT: u64 = 1 << 23;
 
     /// A mode's part of the work, against 1 for plain search.
     #[derive(Clone, Copy)]
     pub struct Share {
         /// It has none until the others have had this much, since easy problems do without it.
         pub wait: u64,
+        /// Its turns come to be so many times as long, and as rare.
+        pub stride: i64,
         pub first: f64,
         /// What it is multiplied by after a turn that paid, and after one that did not.
         pub reward: f64,
@@ -75,12 +79,20 @@ pub mod learner {
         pub greatest: f64,
     }
 
-    pub const PLAIN: Share =
-        Share { wait: 0, first: 1.0, reward: 1.0, penalty: 1.0, least: 1.0, greatest: 1.0 };
+    pub const PLAIN: Share = Share {
+        wait: 0,
+        stride: 1,
+        first: 1.0,
+        reward: 1.0,
+        penalty: 1.0,
+        least: 1.0,
+        greatest: 1.0,
+    };
+    /// Each turn starts from the root, and its way down is slow.
     pub const RELAXED: Share =
-        Share { reward: 1.5, penalty: 0.6, least: 1.0 / 64.0, greatest: 4.0, ..PLAIN };
+        Share { stride: 3, reward: 1.5, penalty: 0.6, least: 1.0 / 64.0, greatest: 4.0, ..PLAIN };
     pub const NEIGHBORHOOD: Share =
-        Share { wait: 0, first: 0.25, reward: 2.0, penalty: 0.7, least: 0.125, greatest: 2.0 };
+        Share { first: 0.25, reward: 2.0, penalty: 0.7, least: 0.125, greatest: 2.0, ..PLAIN };
     pub const RELAXED_NEIGHBORHOOD: Share =
         Share { wait: 1 << 26, penalty: 0.85, least: 1.0 / 16.0, ..NEIGHBORHOOD };
     pub const CORES: Share =
@@ -103,10 +115,10 @@ pub mod learner {
     /// There it is charged this much for each of its entries, so that setting it up waits.
     pub const RELAXED_SETUP: i64 = 16;
 
-    /// Cuts wait until the learner has had this much more work, since branching may soon be done.
-    pub const CUTS_WAIT: u64 = 1 << 22 >> (2 * HASTE);
+    /// Cuts wait until the relaxation has had this much work, since branching may soon be done.
+    pub const CUTS_WAIT: u64 = 1 << 24 >> (3 * HASTE);
     /// Their rounds end once so many have each closed less than this part of the gap.
-    pub const CUTS_PATIENCE: usize = 4;
+    pub const CUTS_PATIENCE: usize = 5;
     pub const WORTH_CUTTING: f64 = 0.01;
 
     /// The most of the work that goes to trying Booleans both ways.

@@ -154,25 +154,65 @@ fn depth(terms: impl Iterator<Item = (f64, f64)>, bound: i128) -> f64 {
     (sum - bound as f64) / norm.sqrt().max(1.0)
 }
 
-/// The root's relaxation at its optimum.
-pub struct Optimum<'a> {
-    pub pool: &'a Pool,
-    pub trail: &'a Trail,
-    /// Each column's, in its variable's own units.
-    pub values: Vec<f64>,
+/// A row, with how far it passes the optimum.
+pub type Cut = (f64, Row);
+
+/// A row whose sum is at or near one of its ends.
+pub struct Tight<'a> {
+    pub row: &'a Scaled,
+    pub end: i128,
+    pub slack: f64,
 }
 
-impl Optimum<'_> {
+/// The root's relaxation at its optimum.
+pub struct Optimum<'a> {
+    pool: &'a Pool,
+    trail: &'a Trail,
+    /// Each column's, in its variable's own units.
+    pub values: Vec<f64>,
+    /// Each column's, with its distance from that.
+    pub nearer_ends: Vec<(i128, f64)>,
+}
+
+fn nearer([low, high]: [i128; 2], value: f64) -> (i128, f64) {
+    let (above, below) = (value - low as f64, high as f64 - value);
+    if above <= below { (low, above) } else { (high, below) }
+}
+
+impl<'a> Optimum<'a> {
+    pub fn new(pool: &'a Pool, trail: &'a Trail, values: Vec<f64>) -> Self {
+        let mut this = Self { pool, trail, values, nearer_ends: Vec::new() };
+        let each = this.values.iter().enumerate();
+        this.nearer_ends = each.map(|(column, &value)| nearer(this.ends(column), value)).collect();
+        this
+    }
+
+    fn sum(&self, row: &Scaled) -> f64 {
+        row.exact_terms().map(|(column, a)| a as f64 * self.values[column]).sum()
+    }
+
+    /// `None` unless it is, and has a column that is not at an end.
+    pub fn tight<'r>(&self, row: &'r Scaled) -> Option<Tight<'r>> {
+        let (end, slack) = nearer(row.ends, self.sum(row));
+        let is_open = row.terms.iter().any(|&(column, _)| self.nearer_ends[column].1 > 1e-4);
+        (slack < 1.0 && is_open).then_some(Tight { row, end, slack: slack.max(0.0) })
+    }
+
     fn ends(&self, column: usize) -> [i128; 2] {
         let view = self.pool.columns[column].view;
         [self.trail.floor(view).into(), (-self.trail.floor(-view)).into()]
     }
 
-    /// A cut and its depth, from these whole multiples of rows.
-    pub fn cut(&self, rows: &[(&Scaled, i64)], work: &mut Work) -> Result<Option<(f64, Row)>> {
+    /// A cut from these whole multiples of rows. With no divisor, it looks for one.
+    pub fn cut(
+        &self,
+        rows: &[(&Scaled, i64)],
+        divisor: Option<i64>,
+        work: &mut Work,
+    ) -> Result<Option<Cut>> {
         work.spend(64 + rows.iter().map(|(row, _)| 32 * row.terms.len()).sum::<usize>())?;
         let Some(mut base) = self.base(rows) else { return Ok(None) };
-        let divisor = base.best_divisor(work)?;
+        let divisor = if divisor.is_some() { divisor } else { base.best_divisor(work)? };
         Ok(divisor.and_then(|divisor| self.in_columns(&base, divisor, rows)))
     }
 
@@ -182,8 +222,7 @@ impl Optimum<'_> {
         let mut terms = Vec::new();
         for (source, &(row, multiple)) in (self.values.len()..).zip(rows) {
             (row.largest <= MAX_BOUND as f64).then_some(())?;
-            let sum = row.exact_terms().map(|(column, a)| a as f64 * self.values[column]).sum();
-            base.add(source, -multiple, row.ends, sum)?;
+            base.add(source, -multiple, row.ends, self.sum(row))?;
             terms.extend(
                 row.exact_terms().map(|(column, a)| (column, i128::from(a) * i128::from(multiple))),
             );
@@ -194,12 +233,7 @@ impl Optimum<'_> {
         Some(base)
     }
 
-    fn in_columns(
-        &self,
-        base: &Inequality,
-        divisor: i64,
-        rows: &[(&Scaled, i64)],
-    ) -> Option<(f64, Row)> {
+    fn in_columns(&self, base: &Inequality, divisor: i64, rows: &[(&Scaled, i64)]) -> Option<Cut> {
         let (coefficients, mut bound) = base.rounded(divisor)?;
         let mut terms = Vec::new();
         for (item, a) in base.items.iter().zip(coefficients).filter(|&(_, a)| a != 0) {
@@ -243,12 +277,12 @@ impl Optimum<'_> {
 
 /// The cuts that are deepest for their length, leaving out any that is nearly parallel to another.
 pub fn choose(
-    mut cuts: Vec<(f64, Row)>,
+    mut cuts: Vec<Cut>,
     most: usize,
     mut room: usize,
     work: &mut Work,
 ) -> Result<Vec<Row>> {
-    let worth = |(depth, row): &(f64, Row)| depth / (20.0 + row.terms.len() as f64).sqrt();
+    let worth = |(depth, row): &Cut| depth / (20.0 + row.terms.len() as f64).sqrt();
     cuts.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
     let mut chosen: Vec<(Row, f64)> = Vec::new();
     for (_, cut) in cuts {
@@ -266,7 +300,7 @@ pub fn choose(
 }
 
 /// Each column once, with no zero coefficient.
-fn collected(mut terms: Vec<(usize, i128)>) -> Vec<(usize, i128)> {
+pub fn collected(mut terms: Vec<(usize, i128)>) -> Vec<(usize, i128)> {
     terms.sort_unstable_by_key(|&(column, _)| column);
     let alike = terms.chunk_by(|(a, _), (b, _)| a == b);
     let sums = alike.map(|terms| {

@@ -5,12 +5,15 @@
 
 mod branching;
 mod capacities;
+mod chains;
 mod curves;
 mod cuts;
 mod factors;
+mod parity;
 mod pool;
 mod rounds;
 mod rows;
+mod separation;
 mod simplex;
 mod strengthen;
 mod subtours;
@@ -119,7 +122,7 @@ impl Relaxation {
             root_values: Vec::new(),
             gains: Gains::new(columns),
             last_bound: f64::NEG_INFINITY,
-            rounds: Rounds::new(work),
+            rounds: Rounds::default(),
         };
         this.read_bounds(engine, work)?;
         // With the objective's definitions in the basis, each column starts with its true cost.
@@ -148,6 +151,11 @@ impl Relaxation {
     pub fn is_climbing(&mut self) -> bool {
         let bound = self.bound();
         !self.has_solved_root() && bound > std::mem::replace(&mut self.last_bound, bound) + 1e-4
+    }
+
+    /// The part of the gap to the best solution that cuts have closed since this was last asked.
+    pub fn closed_by_cuts(&mut self) -> f64 {
+        std::mem::take(&mut self.rounds.closed)
     }
 
     pub fn has_solved_root(&self) -> bool {
@@ -285,9 +293,11 @@ impl Relaxation {
         self.is_solved = false;
         self.is_busy = false;
         engine.unchanged = self.seen.len();
+        let mut charged = work.spent();
         let culprit = loop {
             let pivots = self.simplex.pivots;
             let status = self.simplex.solve(goal, until, work)?;
+            self.rounds.spent += work.spent() - std::mem::replace(&mut charged, work.spent());
             is_new |= self.simplex.pivots > pivots;
             match status {
                 Status::Stuck(variable, is_too_high) => break Some((variable, is_too_high)),

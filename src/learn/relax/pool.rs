@@ -159,39 +159,22 @@ impl Pool {
 
     /// With both ends finite. `None` if it always holds. A variable with no column is fixed for good.
     pub fn scaled(&self, row: Row, trail: &Trail) -> Option<Scaled> {
-        let mut terms = Vec::new();
-        let mut coefficients = Vec::new();
-        let mut constant = 0;
-        let mut least = 0i128;
-        let mut most = 0i128;
-        for (var, a) in row.terms {
-            let ends = [trail.floor(View::of(var)), -trail.floor(-View::of(var))]
-                .map(|end| i128::from(a) * i128::from(end));
-            let Some(column) = self.column_of(var) else {
-                constant += ends[0];
-                continue;
-            };
-            least += ends[0].min(ends[1]);
-            most += ends[0].max(ends[1]);
-            terms.push((column, a as f64 * self.columns[column].scale));
-            coefficients.push(a);
-        }
-        let ends = [least.max(row.low - constant), most.min(row.high - constant)];
-        let scale = terms
-            .iter()
-            .map(|(_, a)| a.abs())
-            .reduce(f64::max)
-            .filter(|_| ends != [least, most])?;
+        let row = strengthen::tightened(row, trail)?;
+        let term = |&(var, a): &(usize, i64)| {
+            self.column_of(var).map(|column| (column, a as f64 * self.columns[column].scale))
+        };
+        let mut terms = row.terms.iter().map(term).collect::<Option<Vec<_>>>()?;
+        let scale = terms.iter().map(|(_, a)| a.abs()).reduce(f64::max)?;
         terms.iter_mut().for_each(|(_, a)| *a /= scale);
-        let largest = coefficients.iter().map(|a| a.abs()).max()? as f64;
+        let coefficients: Vec<_> = row.terms.iter().map(|&(_, a)| a).collect();
         Some(Scaled {
             terms,
-            low: ends[0] as f64 / scale,
-            high: ends[1] as f64 / scale,
+            low: row.low as f64 / scale,
+            high: row.high as f64 / scale,
             scale,
+            largest: coefficients.iter().map(|a| a.abs()).max()? as f64,
             coefficients,
-            ends,
-            largest,
+            ends: [row.low, row.high],
         })
     }
 

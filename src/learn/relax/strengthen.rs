@@ -5,6 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::rows::{Row, UNBOUNDED};
 use crate::base::audit::fired;
 use crate::base::work::{Result, Work};
+use crate::constraints::gcd;
 use crate::learn::engine::{Engine, Lit, Trail, View};
 
 /// Looking for groups gets a fixed amount of work. The clashes that are left stay pairs.
@@ -89,4 +90,33 @@ pub fn with_switch(row: &Row, engine: &Engine) -> Option<Row> {
     fired("knapsack with a switch");
     let terms = row.terms.iter().map(|&(var, a)| (a, View::of(var).into()));
     Row::new(terms.chain([(-room, trail.indicator(*switches?.first()?)?)]), -UNBOUNDED, least)
+}
+
+/// The row without its fixed variables, with both ends finite, and with coefficients as small as
+/// leaves it the same whole points. So a needlessly large limit on a switched amount does no harm.
+/// `None` if it always holds.
+pub fn tightened(mut row: Row, trail: &Trail) -> Option<Row> {
+    let ends = |&(var, a): &(usize, i64)| {
+        let view = if a > 0 { View::of(var) } else { -View::of(var) };
+        [trail.floor(view), -trail.floor(-view)].map(|it| i128::from(a.abs()) * i128::from(it))
+    };
+    let reach = |row: &Row| [0, 1].map(|at| row.terms.iter().map(|it| ends(it)[at]).sum::<i128>());
+    let is_fixed = |term: &mut (usize, i64)| ends(term)[0] == ends(term)[1];
+    let constant: i128 = row.terms.extract_if(.., is_fixed).map(|it| ends(&it)[0]).sum();
+    let [least, most] = reach(&row);
+    let mut margins = [row.low - constant - least, most + constant - row.high].map(|it| it.max(0));
+    // If only one end binds, a term that moves by this much is enough to meet it.
+    if let [0, margin] | [margin, 0] = margins {
+        let cap = i64::try_from(margin).unwrap_or(i64::MAX);
+        (cap > 0).then_some(())?;
+        if row.terms.iter().any(|(_, a)| a.abs() > cap) {
+            fired("tightened row");
+            row.terms.iter_mut().for_each(|(_, a)| *a = (*a).clamp(-cap, cap));
+        }
+    }
+    let divisor = row.terms.iter().fold(0, |divisor, &(_, a)| gcd(divisor, a.abs())).max(1);
+    row.terms.iter_mut().for_each(|(_, a)| *a /= divisor);
+    margins = margins.map(|it| (it + i128::from(divisor - 1)) / i128::from(divisor));
+    let [least, most] = reach(&row);
+    Some(Row { low: least + margins[0], high: most - margins[1], ..row })
 }

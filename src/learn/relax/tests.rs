@@ -1,9 +1,11 @@
 //! The factors against their matrix, the simplex against duality, and cuts against every point.
 
 use super::factors::{Factored, Factors};
-use super::rows::{Row, Tour};
+use super::rows::{Row, Tour, UNBOUNDED};
+use super::separation::Separation;
 use super::simplex::{Simplex, Status};
-use super::{Relaxation, Rows, subtours};
+use super::{Relaxation, Rows, strengthen, subtours};
+use crate::base::audit::counts;
 use crate::base::random::Random;
 use crate::base::work::{Patient, Work};
 use crate::constraints::harness::every_tuple;
@@ -188,6 +190,106 @@ fn no_cut_removes_a_whole_point() {
         }
     }
     assert!(cuts > 400, "{cuts}");
+}
+
+/// Some variables' ranges, in an engine, with every point of them by the engine's own numbering.
+fn boxed(spreads: &[i64], random: &mut Random) -> (Engine, Vec<Vec<i64>>) {
+    let mut engine = Engine::new();
+    let lows: Vec<_> = spreads.iter().map(|_| between(-2, 2, random)).collect();
+    lows.iter().zip(spreads).for_each(|(&low, it)| _ = engine.add_integer(low, low + it));
+    let places: Vec<_> = spreads.iter().map(|&it| (0..=it as usize).collect()).collect();
+    let point = |tuple: Vec<usize>| {
+        let numbers = tuple.into_iter().zip(&lows).map(|(place, low)| low + place as i64);
+        [0].into_iter().chain(numbers).collect()
+    };
+    (engine, every_tuple(&places).into_iter().map(point).collect())
+}
+
+fn sum_at(row: &Row, point: &[i64]) -> i128 {
+    row.terms.iter().map(|&(var, a)| i128::from(a) * i128::from(point[var])).sum()
+}
+
+fn admits(row: &Row, point: &[i64]) -> bool {
+    (row.low..=row.high).contains(&sum_at(row, point))
+}
+
+#[test]
+fn a_tightened_row_has_the_same_whole_points() {
+    let mut changed = 0;
+    for seed in 0..3000 {
+        let random = &mut Random::new(seed);
+        let (engine, points) = boxed(&[0, 1, 1, 2, 5], random);
+        let unit = [1, 1, 6, 1 << 40][random.below(4)];
+        let weight = |var| (var, unit * [-90, -7, -2, -1, 1, 2, 5, 60][random.below(8)]);
+        let mut row = Row { terms: (1..=5).map(weight).collect(), low: 0, high: 0 };
+        let [low, high] = [-UNBOUNDED, UNBOUNDED].map(|far| match random.below(2) {
+            0 => far,
+            _ => sum_at(&row, &points[random.below(points.len())]) + random.below(3) as i128 - 1,
+        });
+        (row.low, row.high) = (low, high);
+        let tight = strengthen::tightened(row.clone(), &engine.trail);
+        for point in &points {
+            let is_admitted = tight.as_ref().is_none_or(|it| admits(it, point));
+            assert_eq!(is_admitted, admits(&row, point), "seed {seed}");
+        }
+        let largest = |row: &Row| row.terms.iter().filter(|it| it.0 > 1).map(|it| it.1.abs()).max();
+        changed += usize::from(unit == 1 && tight.is_some_and(|it| largest(&it) < largest(&row)));
+    }
+    assert!(changed > 200, "{changed}");
+}
+
+/// Short rows with small coefficients, some of them equations, make cycles and chains.
+#[test]
+fn every_kind_of_cut_passes_the_optimum_and_no_whole_point() {
+    let mut host = Patient;
+    let work = &mut Work::new(&mut host);
+    for seed in 0..1500 {
+        let random = &mut Random::new(seed);
+        let (mut engine, mut points) = boxed(&[1, 1, 1, 1, 1, 1, 1, 3, 4], random);
+        let most = [1, 1, 2, 7][random.below(4)];
+        let mut rows = Rows::default();
+        for _ in 0..between(6, 14, random) {
+            let size = between(2, 4, random);
+            let term = |_| (between(-most, most, random), View::of(1 + random.below(9)).into());
+            let row = Row::new((0..size).map(term), 0, 0).unwrap();
+            let high = sum_at(&row, &points[random.below(points.len())]);
+            let row =
+                Row { low: if random.below(8) == 0 { high } else { -UNBOUNDED }, high, ..row };
+            points.retain(|point| admits(&row, point));
+            rows.rows.push(row);
+        }
+        let Some(mut relaxation) = Relaxation::new(rows, None, &engine, work).unwrap() else {
+            continue;
+        };
+        relaxation.propagate(&mut engine, u64::MAX, work).unwrap();
+        let separation = Separation::new(&relaxation, &engine.trail, work).unwrap();
+        for (_, cut) in separation.cuts(random, work).unwrap() {
+            let there =
+                |&(var, a): &(usize, i64)| a as f64 * relaxation.value(View::of(var)).unwrap();
+            assert!(cut.terms.iter().map(there).sum::<f64>() > cut.high as f64, "seed {seed}");
+            assert!(points.iter().all(|point| admits(&cut, point)), "seed {seed}");
+        }
+    }
+    for kind in ["zero-half cut", "cut of a row", "cut of a chain", "cut of the tableau"] {
+        assert!(counts().get(kind) >= Some(&200), "{kind}: {:?}", counts());
+    }
+}
+
+/// `total >= x + y`, with `x + y` pushed up by rows that no bound of either shows.
+#[test]
+fn the_bound_reaches_the_objective_however_wide_its_range() {
+    for (least, width) in [(24, 100), (24, 10_000), (500, 1 << 30), (1 << 20, 1 << 40)] {
+        let mut host = Patient;
+        let work = &mut Work::new(&mut host);
+        let mut engine = Engine::new();
+        let [total, x, y] = [(); 3].map(|()| engine.add_integer(0, width));
+        let mut rows = Rows::default();
+        rows.add_conditional(Lit::TRUE, &[(1, x), (1, y), (1, -total)], 0, &engine.trail);
+        rows.add_conditional(Lit::TRUE, &[(1, -x), (1, -y)], -i128::from(least), &engine.trail);
+        let mut relaxation = Relaxation::new(rows, Some(total), &engine, work).unwrap().unwrap();
+        relaxation.propagate(&mut engine, u64::MAX, work).unwrap();
+        assert_eq!(engine.trail.floor(total), least, "up to {width}");
+    }
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::base::work::{Result, Work};
 pub const VIOLATED: f64 = 10.0 * TOLERANCE;
 
 pub struct Waiting {
-    rows: Vec<Arc<Scaled>>,
+    pub rows: Vec<Arc<Scaled>>,
     /// Each row's sum and its ends. Those of a row that is taken are infinite.
     sums: Vec<[f64; 3]>,
     /// For each column, its value in those sums, and the rows that it is in.
