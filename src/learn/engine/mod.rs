@@ -3,6 +3,7 @@
 
 mod channels;
 mod clauses;
+mod cycles;
 mod differences;
 mod posting;
 mod sums;
@@ -93,6 +94,8 @@ pub struct Engine {
     reactions: Vec<Vec<Reaction>>,
     /// The events that have been reacted to.
     head: usize,
+    /// What may be spent on looking for cycles.
+    credit: i64,
 }
 
 impl Engine {
@@ -144,6 +147,7 @@ impl Engine {
     /// Takes in the next event.
     #[inline(always)]
     fn react(&mut self, cost: &mut usize) -> Propagated {
+        self.mind_cycle(self.head)?;
         let Event { lit, old, .. } = self.trail.events[self.head];
         let trail = &mut self.trail;
         let reactions = &self.reactions[lit.view.index()];

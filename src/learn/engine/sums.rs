@@ -10,6 +10,8 @@ use crate::domain::Propagated;
 
 /// The most terms in sums that are only reasons.
 const MAX_TEMPORARY_TERMS: usize = 1 << 20;
+/// No cycle is followed through a longer sum.
+const SHORT: usize = 16;
 
 /// A positive coefficient and its view.
 pub type Term = (i64, View);
@@ -172,6 +174,33 @@ impl Sums {
             }
         }
         Ok(())
+    }
+
+    /// The term that rose last before an event, of those with the coefficient of the one that the
+    /// event bounded, and the least that the event's view exceeds it by. It adds what that rests on.
+    pub fn as_difference(
+        &self,
+        id: u32,
+        position: u32,
+        event: usize,
+        trail: &Trail,
+        out: &mut Vec<Lit>,
+    ) -> Option<(View, i128)> {
+        // At the root, a sum that was only a reason may be gone, and another in its place.
+        let Sum { condition, terms, bound, .. } = self.sums.get(id as usize)?;
+        let &((own, bounded), _) = terms.get(position as usize).filter(|_| terms.len() <= SHORT)?;
+        (-bounded == trail.events[event].lit.view && trail.holds(*condition)).then_some(())?;
+        let others = terms.iter().filter(|((_, view), _)| *view != bounded);
+        let others = others.map(|&((a, view), _)| (a, view, trail.before(view, event)));
+        let risen = others.clone().filter(|&(a, _, (_, cause))| a == own && cause != NONE);
+        let (_, from, _) = risen.max_by_key(|&(_, _, (_, cause))| cause)?;
+        let mut excess = -bound;
+        out.push(*condition);
+        for (a, view, (low, _)) in others.filter(|&(_, view, _)| view != from) {
+            excess += i128::from(a) * i128::from(low);
+            out.push(view.at_least(low));
+        }
+        Some((from, -(-excess).div_euclid(own.into())))
     }
 
     /// Why `lit` held at an event. What the sum had to spare goes to leaving small terms out, and

@@ -7,7 +7,9 @@ use crate::base::audit::counts;
 use crate::base::random::Random;
 use crate::base::work::Work;
 use crate::constraints::harness::{Arbitrary, every_tuple};
-use crate::constraints::{AnyRule, Arguments, Constraint, LinearArguments, Reified, Relation};
+use crate::constraints::{
+    AnyRule, Arguments, Constraint, Linear, LinearArguments, Reified, Relation,
+};
 use crate::domain::{Stop, Value, Values, Var};
 use crate::learn::analysis::Analysis;
 use crate::learn::assuming::{refuted_among, settle};
@@ -425,4 +427,46 @@ fn quantities_are_encoded_exactly_with_no_literal_for_each_value() {
         audit(model, &format!("seed {seed}"), random, work);
     }
     assert!(unspelled >= 35, "{unspelled}");
+}
+
+/// Three times in a ring, each of which may have to follow the last by a span that varies.
+fn ring(random: &mut Random, work: &mut Work) -> Model {
+    let mut model = Model::default();
+    let mut add = |low, high| model.add_variable(Arc::new(Values::interval(low, high)));
+    let times = [(); 3].map(|()| add(0, between(7, 9, random)));
+    let span = add(between(-1, 0, random), 1);
+    for at in 0..3 {
+        let unit = [1, 1, 2, 3][random.below(4)];
+        let weights = vec![unit, -unit, between(0, 2, random)];
+        let follows = LinearArguments::new(weights, Relation::AtMost, between(-1, 1, random));
+        model.post::<Linear>(vec![times[at], times[(at + 1) % 3], span], follows, work).unwrap();
+    }
+    if random.below(2) == 0 { with_flag(&model) } else { model }
+}
+
+#[test]
+fn a_cycle_through_sums_is_refuted_by_a_true_reason() {
+    let mut host = Arbitrary;
+    let work = &mut Work::new(&mut host);
+    for seed in seeds(200) {
+        let random = &mut Random::new(seed);
+        audit(ring(random, work), &format!("seed {seed}"), random, work);
+    }
+    assert!(counts().get("cycle through a sum") >= Some(&100), "{:?}", counts());
+}
+
+#[test]
+fn two_numbers_with_a_constant_total_are_encoded_exactly_as_one() {
+    let mut host = Arbitrary;
+    let work = &mut Work::new(&mut host);
+    for seed in seeds(150) {
+        let random = &mut Random::new(seed);
+        let mut model = amounts(random, work);
+        let sign = [-1, 1][random.below(2)];
+        let total = sign * between(4, 12, random);
+        let mirror = LinearArguments::new(vec![sign; 2], Relation::Equal, total);
+        model.post::<Linear>(vec![random.below(2), 2], mirror, work).unwrap();
+        audit(model, &format!("seed {seed}"), random, work);
+    }
+    assert!(counts().get("mirrored number") >= Some(&100), "{:?}", counts());
 }
