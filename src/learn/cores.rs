@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::assuming::{refuted_among, settle};
+use super::assuming::{holds_with, refuted_among, settle};
 use super::engine::{Engine, Lit, Term, Trail, View};
 use crate::base::audit::fired;
 use crate::base::work::{Result, Work};
@@ -113,14 +113,40 @@ impl Cores {
         work.spend(8 * self.weights.len())
     }
 
+    /// Only one of two terms can be at its least. Adds others, the heaviest first, while that holds.
+    fn rivals(&self, pair: [View; 2], engine: &mut Engine, work: &mut Work) -> Result<Vec<View>> {
+        let mut others: Vec<_> = self.weights.keys().copied().collect();
+        let mut rivals = pair.to_vec();
+        let mut tried = 0;
+        while let Some(&view) = rivals.get(tried) {
+            holds_with(engine, view.at_most(engine.trail.low(view)), work)?;
+            let trail = &engine.trail;
+            work.spend(2 * others.len() + 2 * trail.events.len())?;
+            others.retain(|&it| it != view && trail.low(it) > trail.floor(it));
+            engine.backtrack(0);
+            tried += 1;
+            if tried == rivals.len() {
+                let heaviest = others.iter().max_by_key(|it| self.weights[it]);
+                rivals.extend(heaviest.inspect(|_| fired("rival of a core")));
+            }
+        }
+        Ok(rivals)
+    }
+
     /// At the root, takes in assumptions that cannot all hold.
     pub fn take_in(&mut self, core: Vec<Lit>, engine: &mut Engine, work: &mut Work) -> Result<()> {
         let core = shrunk(core, engine, work)?;
         self.has_found = true;
         let trail = &engine.trail;
-        // One of them rises by at least this much.
-        let rise = core.iter().map(|&lit| (!lit).bound - trail.low(-lit.view)).min().unwrap_or(0);
-        let members: Vec<_> = core.iter().map(|lit| -lit.view).collect();
+        // Together they rise by at least this much.
+        let mut rise =
+            core.iter().map(|&lit| (!lit).bound - trail.low(-lit.view)).min().unwrap_or(0);
+        let mut members: Vec<_> = core.iter().map(|lit| -lit.view).collect();
+        if let (&[a, b], 1) = (&members[..], rise) {
+            members = self.rivals([a, b], engine, work)?;
+            rise = members.len() as i64 - 1;
+        }
+        let trail = &engine.trail;
         let range: i64 = members.iter().map(|&view| trail.high(view) - trail.low(view)).sum();
         let least: i128 = members.iter().map(|&view| i128::from(trail.low(view))).sum();
         engine.add_clause(&mut core.iter().map(|&lit| !lit).collect());

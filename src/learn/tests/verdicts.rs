@@ -10,6 +10,10 @@ use crate::constraints::harness::Arbitrary;
 use crate::constraints::{AnyRule, Constraint, Linear, LinearArguments, Relation};
 use crate::domain::{Value, Values, Var};
 use crate::enumerate;
+use crate::learn::assuming::{blamed, settle};
+use crate::learn::cores::Cores;
+use crate::learn::encode::{Encoding, ROOM, encode};
+use crate::learn::engine::Number;
 use crate::learn::{Learner, Outcome};
 use crate::model::samples::{brute_force, random_model};
 use crate::model::{FirstTry, Model, Pick, Stage};
@@ -131,8 +135,80 @@ fn cuts_cores_and_probing_lose_no_optimum() {
         let random = &mut Random::new(seed);
         check_optimum(&program(random, work), seed, random, work);
     }
-    for what in ["rounding cut", "total of a core", "one literal for a level"] {
+    for what in ["rounding cut", "total of a core", "one literal for a level", "numbers last"] {
         assert!(counts().get(what) >= Some(&50), "{what}: {:?}", counts());
+    }
+}
+
+/// Many pairs cannot both be 1, or cannot both be 0, so that cores come in pairs and grow.
+fn clashing(random: &mut Random, work: &mut Work) -> Model {
+    let mut model = Model::default();
+    for var in 0..11 {
+        model.add_variable(Arc::new(Values::interval(0, 1 + i64::from(var > 8))));
+    }
+    let sign = [-1, -1, 1][random.below(3)];
+    for pair in (0..11).flat_map(|a| (0..a).map(move |b| vec![a, b])) {
+        let clash = LinearArguments::new(vec![sign; 2], Relation::AtMost, sign);
+        if random.below(2) == 0 {
+            model.post::<Linear>(pair, clash, work).unwrap();
+        }
+    }
+    model
+}
+
+#[test]
+fn cores_that_grow_by_rivals_bound_the_optimum_truly() {
+    let mut host = Arbitrary;
+    let work = &mut Work::new(&mut host);
+    for seed in seeds(600) {
+        let random = &mut Random::new(seed);
+        let mut model = clashing(random, work);
+        let solutions = brute_force(&model, work);
+        let (total, weights) = add_objective(&mut model, random, work);
+        let worth =
+            |values: &Vec<Value>| values.iter().zip(&weights).map(|(&v, w)| v as i64 * w).sum();
+        let least: i64 = solutions.iter().map(worth).min().unwrap();
+        let Encoding { mut engine, rows, objective, .. } =
+            encode(&model, &[], Some(total), ROOM, work).unwrap().unwrap();
+        let Number { view, offset } = objective.unwrap();
+        let (terms, constant) = rows.terms_of(view, &engine.trail).unwrap();
+        let mut cores = Cores::new(view, terms, constant, &engine.trail).unwrap();
+        for _ in 0..40 {
+            assert!(settle(&mut engine, work).unwrap(), "seed {seed}");
+            cores.assume(&mut engine, work).unwrap();
+            let has_failed = engine.propagate(work).is_err();
+            let core = has_failed.then(|| blamed(&engine, 1, work).unwrap().unwrap());
+            engine.backtrack(0);
+            match core {
+                Some(core) => cores.take_in(core, &mut engine, work).unwrap(),
+                None => cores.widen(&engine.trail),
+            }
+            assert!(cores.bound(&engine.trail) <= (least - offset).into(), "seed {seed}");
+        }
+    }
+    assert!(counts().get("rival of a core") >= Some(&300), "{:?}", counts());
+}
+
+/// Each time is a span after the last, in a ring, so every span must be 0.
+#[test]
+fn a_ring_of_sums_over_vast_ranges_does_not_stop_the_learner() {
+    let mut host = Arbitrary;
+    let work = &mut Work::new(&mut host);
+    for (length, unit) in [(2, 1), (3, 1), (3, 7), (40, 1)] {
+        let mut model = Model::default();
+        let mut add = |high| model.add_variable(Arc::new(Values::interval(0, high)));
+        let spans: Vec<_> = (0..length).map(|_| add(5)).collect();
+        let times: Vec<_> = (0..length).map(|_| add(1 << 30)).collect();
+        for at in 0..length {
+            let follows = LinearArguments::new(vec![unit, -unit, 1], Relation::AtMost, 0);
+            let scope = vec![times[at], times[(at + 1) % length], spans[at]];
+            model.post::<Linear>(scope, follows, work).unwrap();
+        }
+        let pick = Pick::First;
+        model.advice.push(Stage { vars: spans, pick, first_try: FirstTry::Greatest });
+        let mut learner = Learner::new(model.clone(), &[], None, 0, work).unwrap().unwrap();
+        let Ok(Outcome::Found(values)) = learner.run(u64::MAX, work) else { panic!("{length}") };
+        assert!(model.is_solution(&values, work).unwrap());
     }
 }
 
