@@ -13,6 +13,8 @@ const WIDE: i64 = 16;
 #[derive(Clone, Copy)]
 struct Variable {
     activity: f64,
+    /// Whether it has more than two values.
+    is_number: bool,
     place: u32,
     /// It waits for the others, and then takes its least value.
     follows: bool,
@@ -29,6 +31,8 @@ pub struct Branching {
     heap: Vec<u32>,
     increment: f64,
     decay: f64,
+    /// Whether numbers come after all that is yes or no.
+    pub numbers_wait: bool,
 }
 
 impl Branching {
@@ -38,6 +42,7 @@ impl Branching {
             let low = trail.low(View::of(var));
             Variable {
                 activity: 0.0,
+                is_number: low + 1 < trail.high(View::of(var)),
                 place: ABSENT,
                 follows: false,
                 in_recent_conflict: false,
@@ -50,6 +55,7 @@ impl Branching {
             heap: Vec::new(),
             increment: 1.0,
             decay,
+            numbers_wait: false,
         };
         for (rank, &lit) in order.iter().enumerate().rev() {
             let own = &mut this.variables[lit.view.var()];
@@ -100,13 +106,29 @@ impl Branching {
         self.variables[var as usize].place = place as u32;
     }
 
-    fn activity_at(&self, place: usize) -> f64 {
-        self.variables[self.heap[place] as usize].activity
+    /// The greatest goes first. A follower's is below -1.
+    fn rank(&self, var: usize) -> f64 {
+        let own = &self.variables[var];
+        let waits = self.numbers_wait & own.is_number & !own.follows;
+        if waits { -1.0 / (2.0 + own.activity) } else { own.activity }
+    }
+
+    fn rank_at(&self, place: usize) -> f64 {
+        self.rank(self.heap[place] as usize)
+    }
+
+    /// Gives the cost of the change.
+    pub fn let_numbers_wait(&mut self, wait: bool) -> usize {
+        if std::mem::replace(&mut self.numbers_wait, wait) == wait {
+            return 0;
+        }
+        (0..self.heap.len()).for_each(|place| self.sift_up(self.heap[place] as usize));
+        8 * self.heap.len()
     }
 
     fn sift_up(&mut self, var: usize) {
         let mut place = self.variables[var].place as usize;
-        while place > 0 && self.activity_at((place - 1) / 2) < self.variables[var].activity {
+        while place > 0 && self.rank_at((place - 1) / 2) < self.rank(var) {
             self.put(self.heap[(place - 1) / 2], place);
             place = (place - 1) / 2;
         }
@@ -128,8 +150,8 @@ impl Branching {
         while 2 * place + 1 < self.heap.len() {
             let left = 2 * place + 1;
             let right = (2 * place + 2).min(self.heap.len() - 1);
-            let child = if self.activity_at(right) > self.activity_at(left) { right } else { left };
-            if self.activity_at(child) <= self.variables[var as usize].activity {
+            let child = if self.rank_at(right) > self.rank_at(left) { right } else { left };
+            if self.rank_at(child) <= self.rank(var as usize) {
                 break;
             }
             self.put(self.heap[child], place);

@@ -10,6 +10,7 @@ mod engine;
 mod incumbent;
 mod neighborhoods;
 mod phases;
+mod priority;
 mod probing;
 mod propagators;
 mod relax;

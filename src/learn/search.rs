@@ -9,6 +9,7 @@ use super::encode::{Encoding, ROOM, Variable, encode};
 use super::engine::{Engine, Lit, MAX_LEARNED, Number};
 use super::neighborhoods::{Best, Neighborhoods};
 use super::phases::Phases;
+use super::priority::Priority;
 use super::probing::Probing;
 use super::relax::{Relaxation, Rows};
 use super::turns::{Mode, Turns};
@@ -48,6 +49,7 @@ pub struct Learner {
     advised: Advised,
     analysis: Analysis,
     branching: Branching,
+    priority: Priority,
     pub(super) phases: Phases,
     pub(super) neighborhoods: Neighborhoods,
     turns: Turns,
@@ -111,6 +113,7 @@ impl Learner {
         Ok(Some(Self {
             branching: Branching::new(trail, &order, &followers, decay),
             phases: Phases::new(&cheap_ends, trail),
+            priority: Priority::default(),
             turns,
             has_tasks: !schedule.tasks.is_empty(),
             advised: Advised::new(&model),
@@ -251,6 +254,9 @@ impl Learner {
         };
         self.conflicts += 1;
         self.turns.tally.conflicts += 1;
+        if self.turns.mode == Mode::Plain {
+            self.priority.note_conflict(self.branching.numbers_wait, self.engine.trail.level());
+        }
         let undone =
             self.engine.trail.events.len() - self.engine.trail.end_of(learned.backjump_level);
         self.phases.note_conflict(&self.engine.trail);
@@ -343,6 +349,8 @@ impl Learner {
             Mode::Advised => !self.model.advice.is_empty(),
         });
         self.turn_bound = self.own_bound();
+        let wait = self.priority.numbers_wait(self.turns.mode == Mode::Plain, self.turns.spent);
+        work.spend(self.branching.let_numbers_wait(wait))?;
         if self.turns.mode == Mode::Plain {
             self.phases.alternate();
         } else if let Some(rows) = self.rows.take_if(|_| self.turns.mode == Mode::Relaxed) {

@@ -121,6 +121,16 @@ pub mod learner {
     pub const CUTS_PATIENCE: usize = 5;
     pub const WORTH_CUTTING: f64 = 0.01;
 
+    /// Branching on numbers last is first tried after this much work.
+    pub const NUMBERS_WAIT: u64 = 1 << 21 >> (2 * HASTE);
+    /// It is the usual way unless its conflicts are this many times as deep.
+    pub const DEEPER: f64 = 1.7;
+    /// The other way gets one plain turn in so many: until both are known, afterwards, and if it is
+    /// the deep one. They are odd, since turns also alternate their phases.
+    pub const FIRST_TRIALS: u64 = 3;
+    pub const TRIALS: u64 = 5;
+    pub const DEEP_TRIALS: u64 = 9;
+
     /// The most of the work that goes to trying Booleans both ways.
     pub const PROBING: f64 = 0.1;
 }
