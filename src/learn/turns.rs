@@ -127,6 +127,12 @@ impl Turns {
     /// Begins the next turn, of plain search or of another mode that can run.
     pub fn advance(&mut self, can_run: impl Fn(Mode) -> bool) {
         let (_, Share { reward, penalty, least, greatest, .. }) = MODES[self.mode as usize];
+        let least = match self.mode {
+            Mode::RelaxedNeighborhood => {
+                least.max(NEAR_WITH_RELAXED * self.scheduler.shares[Mode::Relaxed as usize])
+            }
+            _ => least,
+        };
         let factor =
             self.has_paid().map_or(1.0, |has_paid| if has_paid { reward } else { penalty });
         let share = &mut self.scheduler.shares[self.mode as usize];

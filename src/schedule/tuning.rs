@@ -102,6 +102,8 @@ pub mod learner {
     pub const ADVISED: Share =
         Share { reward: 1.5, penalty: 0.95, least: 0.25, greatest: 2.0, ..PLAIN };
 
+    /// Where the relaxation pays, so do its neighborhoods, if seldom. They get this part of its share.
+    pub const NEAR_WITH_RELAXED: f64 = 0.25;
     /// A turn pays if its bound closes this part of the gap to the best solution.
     pub const WORTH_CLOSING: f64 = 0.004;
     /// The relaxation also pays if it finds more than one conflict in this many.
