@@ -117,5 +117,39 @@ def prizes(rng, p):
     return sum(map(element, costs, nexts))
 
 
+def lots(rng, p):
+    days, cost, made = range(rng.randint(4, 6)), 0, []
+    for item in range(2):
+        made.append(p.vars([("made", item, day) for day in days], range(300)))
+        stock, setup = 0, rng.randint(40, 150)
+        for day, amount in enumerate(made[-1]):
+            runs, left = (
+                p.var(("runs", item, day), range(2)),
+                p.var(("left", item, day), range(300)),
+            )
+            p.add(amount <= 1000 * runs, left == stock + amount - rng.randint(0, 40))
+            stock, cost = left, cost + left + setup * runs
+    p.add(sum(amounts) <= rng.randint(60, 110) for amounts in zip(*made))
+    return cost
+
+
+def guests(rng, p):
+    xs, density = p.vars(range(rng.randint(30, 50)), range(2)), rng.choice([0.1, 0.15, 0.4])
+    p.add(a + b <= 1 for a, b in combinations(xs, 2) if rng.random() < density)
+    return -sum(rng.randint(3, 9) * x for x in xs)
+
+
+def relay(rng, p):
+    starts = p.vars(range(rng.randint(5, 7)), range(rng.choice([200, 5000])))
+    lengths = [p.var(("length", at), range(1, 9)) for at in range(len(starts))]
+    p.add(sum(lengths) >= 4 * len(lengths))
+    for (a, ours), (b, theirs) in combinations(zip(starts, lengths), 2):
+        if rng.random() < 0.8:
+            p.add((a + ours <= b) | (b + theirs <= a))
+    return sum(
+        rng.randint(1, 5) * start - rng.randint(0, 9) * x for start, x in zip(starts, lengths)
+    )
+
+
 FAMILIES = [grid, program, knapsack, products, wishes, colors, catalog, crowd]
-FAMILIES += [spread, meetings, prizes]
+FAMILIES += [spread, meetings, prizes, lots, guests, relay]
