@@ -94,6 +94,7 @@ def shifts(rng, p):
     days, kinds = [4, 7, 9][effort(rng)], ["day", "night", "off"]
     rows = [p.vars([(nurse, day) for day in range(days)], kinds) for nurse in range(4)]
     moves = {(s, v): rng.randrange(3) for s in range(3) for v in kinds if rng.random() < 0.9}
+    moves.setdefault((0, "off"), 0)  # A start with no move is refused.
     for row in rows:
         p.add(csplab.regular(row, moves, 0, set(moves.values())) | (row[0] == rng.choice(kinds)))
         p.add(count_of(row, "night") <= days // 3 + 1, count_of(row, "off") >= 1)

@@ -71,6 +71,7 @@ def roster(rng, p):
     shifts, days = ["day", "night", "off"], rng.randint(5, 7)
     rows = [p.vars([(nurse, day) for day in range(days)], shifts) for nurse in range(3)]
     moves = {(s, v): rng.randrange(4) for s in range(4) for v in shifts if rng.random() < 0.85}
+    moves.setdefault((0, "off"), 0)  # A start with no move is refused.
     ends = sorted(set(moves.values()))[:3]
     for row in rows:
         is_legal = csplab.regular(row, moves, 0, ends)

@@ -32,7 +32,7 @@ def program(rng, p):
         return cost
     total = p.var("total", range(rng.choice([-200, 0, 40]), 900))
     p.add(rng.choice([total == cost, cost - total == 0]))
-    return total
+    return rng.choice([total, -total])
 
 
 def knapsack(rng, p):
