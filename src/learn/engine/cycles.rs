@@ -26,7 +26,7 @@ impl Engine {
     fn pusher(&self, event: usize, conditions: &mut Vec<Lit>) -> Option<(View, i128)> {
         match self.trail.events.get(event)?.reason {
             Reason::Pushed(id) => {
-                let difference = self.differences.all[id as usize];
+                let difference = self.differences[id as usize];
                 conditions.push(difference.condition);
                 Some((difference.from, difference.gap.into()))
             }

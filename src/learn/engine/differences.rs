@@ -26,17 +26,11 @@ impl Difference {
         let most = -negated_most;
         [self.to.at_most(most), self.from.at_least(most + 1 - self.gap)]
     }
-}
 
-#[derive(Default)]
-pub struct Differences {
-    pub all: Vec<Difference>,
-}
-
-impl Differences {
+    /// `id` is its place among the engine's.
     #[inline(always)]
-    pub fn propagate(&self, id: u32, trail: &mut Trail) -> Propagated {
-        let Difference { condition, from, to, gap } = self.all[id as usize];
+    pub fn propagate(self, id: u32, trail: &mut Trail) -> Propagated {
+        let Self { condition, from, to, gap } = self;
         let pushed = to.at_least(trail.low(from) + gap);
         if trail.holds(pushed) {
             return Ok(());

@@ -14,7 +14,7 @@ use std::collections::VecDeque;
 
 use channels::Channel;
 pub use clauses::{Clauses, MAX_LEARNED};
-use differences::{Difference, Differences};
+use differences::Difference;
 use sums::Sums;
 pub use sums::Term;
 pub use trail::{Event, Reason, Trail};
@@ -86,7 +86,7 @@ pub struct Engine {
     pub unchanged: usize,
     sums: Sums,
     groups: Vec<Vec<Lit>>,
-    differences: Differences,
+    differences: Vec<Difference>,
     channels: Vec<Channel>,
     /// Each with whether it is waiting in `queue`.
     propagators: Vec<(Box<dyn Propagator>, bool)>,
@@ -140,7 +140,7 @@ impl Engine {
     pub fn make_room(&mut self) -> Result<()> {
         reserve_ahead(&mut self.trail.events)?;
         reserve_ahead(&mut self.trail.stored)?;
-        reserve_ahead(&mut self.differences.all)?;
+        reserve_ahead(&mut self.differences)?;
         self.clauses.make_room()
     }
 
@@ -171,11 +171,12 @@ impl Engine {
                 }
                 // A later event of the same view will push further.
                 Reaction::Pushes { difference } if trail.low(lit.view) == lit.bound => {
-                    self.differences.propagate(difference, trail)?;
+                    self.differences[difference as usize].propagate(difference, trail)?;
                 }
                 Reaction::Enables { at, difference } if is_passed(at) => {
-                    self.differences.propagate(difference, trail)?;
-                    self.differences.propagate(difference + 1, trail)?;
+                    for id in [difference, difference + 1] {
+                        self.differences[id as usize].propagate(id, trail)?;
+                    }
                 }
                 Reaction::EnablesSum { at, sum } if is_passed(at) => self.sums.wake(sum),
                 Reaction::RaisesBound { channel } => {
@@ -247,7 +248,7 @@ impl Engine {
             Reason::Stored(start, end) => out.extend(&trail.stored[start as usize..end as usize]),
             Reason::Pushed(id) | Reason::Blocked(id) => {
                 let is_push = matches!(reason, Reason::Pushed(_));
-                out.extend(self.differences.all[id as usize].explain(is_push, lit, event, trail));
+                out.extend(self.differences[id as usize].explain(is_push, lit, event, trail));
             }
             Reason::Sum(id, position) => {
                 return self.sums.explain(id, position, lit, event, trail, out);

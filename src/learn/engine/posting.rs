@@ -83,16 +83,17 @@ impl Engine {
 
     /// `condition → to >= from + gap`
     pub fn add_difference(&mut self, condition: Lit, from: View, to: View, gap: i64) {
-        let id = self.differences.all.len() as u32;
+        let id = self.differences.len() as u32;
         let forward = Difference { condition, from, to, gap };
-        self.differences.all.extend([forward, forward.mirrored()]);
+        self.differences.extend([forward, forward.mirrored()]);
         self.on(from, Reaction::Pushes { difference: id });
         self.on(-to, Reaction::Pushes { difference: id + 1 });
         if !self.trail.holds(condition) {
             self.on(condition.view, Reaction::Enables { at: condition.bound, difference: id });
         }
         for id in [id, id + 1] {
-            self.is_refuted |= self.differences.propagate(id, &mut self.trail).is_err();
+            self.is_refuted |=
+                self.differences[id as usize].propagate(id, &mut self.trail).is_err();
         }
     }
 
