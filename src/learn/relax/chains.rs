@@ -1,7 +1,7 @@
 //! Sums of a few rows, in which amounts that are far from their bounds cancel. Rounding those is
 //! how a flow or a stock comes to need the switch that allows it.
 
-use super::cuts::{Optimum, Tight, collected};
+use super::cuts::{Optimum, Tight, added_up};
 use super::pool::Scaled;
 use crate::base::random::Random;
 use crate::base::work::{Result, Work};
@@ -40,10 +40,7 @@ impl<'a> Chains<'a> {
         random: &mut Random,
     ) -> Option<()> {
         (chain.len() < MAX_LINKS).then_some(())?;
-        let terms = chain.iter().flat_map(|&(row, multiple)| {
-            row.exact_terms().map(move |(column, a)| (column, i128::from(a) * i128::from(multiple)))
-        });
-        let terms = collected(terms.collect());
+        let terms = added_up(chain);
         let is_new = |&&(at, _): &&(usize, i64)| {
             chain.iter().all(|&(row, _)| !std::ptr::eq(row, self.rows[at].row))
         };

@@ -50,10 +50,9 @@ impl Inequality {
         value: f64,
     ) -> Option<()> {
         (low.abs().max(high.abs()) <= MAX_BOUND && coefficient > i64::MIN).then_some(())?;
-        let (end, sign) =
-            if value - low as f64 <= high as f64 - value { (low, 1) } else { (high, -1) };
+        let (end, distance) = nearer([low, high], value);
+        let sign = if end == low { 1 } else { -1 };
         self.bound -= i128::from(coefficient) * end;
-        let distance = (value - end as f64) * sign as f64;
         let range = (high - low) as i64;
         let item = Item {
             source,
@@ -174,6 +173,7 @@ pub struct Optimum<'a> {
     pub nearer_ends: Vec<(i128, f64)>,
 }
 
+/// The end that a value is nearer to, and its distance from that.
 fn nearer([low, high]: [i128; 2], value: f64) -> (i128, f64) {
     let (above, below) = (value - low as f64, high as f64 - value);
     if above <= below { (low, above) } else { (high, below) }
@@ -219,15 +219,11 @@ impl<'a> Optimum<'a> {
     /// That the rows' terms, less the rows' sums, come to nothing.
     fn base(&self, rows: &[(&Scaled, i64)]) -> Option<Inequality> {
         let mut base = Inequality::default();
-        let mut terms = Vec::new();
         for (source, &(row, multiple)) in (self.values.len()..).zip(rows) {
             (row.largest <= MAX_BOUND as f64).then_some(())?;
             base.add(source, -multiple, row.ends, self.sum(row))?;
-            terms.extend(
-                row.exact_terms().map(|(column, a)| (column, i128::from(a) * i128::from(multiple))),
-            );
         }
-        for (column, a) in collected(terms) {
+        for (column, a) in added_up(rows) {
             base.add(column, a.try_into().ok()?, self.ends(column), self.values[column])?;
         }
         Some(base)
@@ -299,8 +295,16 @@ pub fn choose(
     Ok(chosen.into_iter().map(|(cut, _)| cut).collect())
 }
 
+/// The terms of the sum of these multiples of rows.
+pub fn added_up(rows: &[(&Scaled, i64)]) -> Vec<(usize, i128)> {
+    let terms = rows.iter().flat_map(|&(row, multiple)| {
+        row.exact_terms().map(move |(column, a)| (column, i128::from(a) * i128::from(multiple)))
+    });
+    collected(terms.collect())
+}
+
 /// Each column once, with no zero coefficient.
-pub fn collected(mut terms: Vec<(usize, i128)>) -> Vec<(usize, i128)> {
+fn collected(mut terms: Vec<(usize, i128)>) -> Vec<(usize, i128)> {
     terms.sort_unstable_by_key(|&(column, _)| column);
     let alike = terms.chunk_by(|(a, _), (b, _)| a == b);
     let sums = alike.map(|terms| {
