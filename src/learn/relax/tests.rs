@@ -11,10 +11,7 @@ use crate::base::work::{Patient, Work};
 use crate::constraints::harness::every_tuple;
 use crate::learn::engine::{Engine, Lit, Number, Term, View};
 use crate::learn::propagators::Convex;
-
-fn between(low: i64, high: i64, random: &mut Random) -> i64 {
-    low + random.below((high - low + 1) as usize) as i64
-}
+use crate::learn::tests::between;
 
 fn sparse(size: usize, random: &mut Random) -> Vec<(u32, f64)> {
     let entries = (0..size as u32).map(|at| (at, between(-3, 3, random) * between(0, 1, random)));

@@ -1,5 +1,6 @@
 //! The learner against the solutions that the checkers allow.
 
+mod audit;
 mod reasons;
 mod verdicts;
 
@@ -16,7 +17,7 @@ fn seeds(count: u64) -> std::ops::Range<u64> {
     0..count * std::env::var("CSPLAB_EFFORT").map_or(1, |times| times.parse().unwrap())
 }
 
-fn between(low: i64, high: i64, random: &mut Random) -> i64 {
+pub(super) fn between(low: i64, high: i64, random: &mut Random) -> i64 {
     low + random.below((high - low + 1) as usize) as i64
 }
 
